@@ -1,0 +1,1 @@
+//! Benchmarks of Isostep and its comparison with other engines.

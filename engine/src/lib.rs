@@ -1,0 +1,1 @@
+//! A deterministic 3D physics engine: the same bits on any thread count and platform.

@@ -1,0 +1,1 @@
+//! Collision and solver kernels on SIMD lanes, internal to Isostep.

@@ -1,0 +1,1 @@
+//! Exact fixed-point and software-defined float math for deterministic simulation.

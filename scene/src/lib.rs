@@ -1,0 +1,1 @@
+//! Scene files and built-in scenes for Isostep.

@@ -1,0 +1,1 @@
+//! A static job graph and its executor, internal to Isostep.
