@@ -1,0 +1,98 @@
+//! A helper's life: enlisted for a vacancy, checked, seated, and retired once it has been idle for a while.
+//!
+//! A helper fills its vacancy from the moment it is spawned, whether or not it ever starts. A pool therefore never
+//! holds more jobs of one executor than that executor has helpers.
+
+use std::sync::Arc;
+
+use crate::board::{Board, Worker};
+use crate::panics::contain;
+use crate::signal::Epoch;
+use crate::sync::{AtomicUsize, Ordering, Wait};
+
+pub(crate) type Spawner = Arc<dyn Fn(Helper) + Send + Sync>;
+
+/// Where a board's helpers come from, and which of them may work.
+pub(crate) struct Crew {
+    spawner: Spawner,
+    check: fn() -> bool,
+    /// Helpers that failed the check. Their vacancies stay closed for the rest of the run, or every loop would pay to
+    /// spawn them again.
+    refused: AtomicUsize,
+}
+
+impl Crew {
+    pub(crate) fn new(spawner: Spawner) -> Self {
+        Self { spawner, check: || true, refused: AtomicUsize::new(0) }
+    }
+
+    pub(crate) fn with_check(&self, check: fn() -> bool) -> Self {
+        Self { check, ..Self::new(Arc::clone(&self.spawner)) }
+    }
+
+    pub(crate) fn enlist(&self, board: &Arc<Board>) {
+        contain(|| (self.spawner)(Helper { board: Arc::clone(board) }));
+    }
+
+    /// Gives the helpers that refused another chance. The pool may well run them on other threads.
+    pub(crate) fn reopen_refused(&self, board: &Board) {
+        if self.refused.load(Ordering::Relaxed) != 0 {
+            board.signal.reopen(self.refused.swap(0, Ordering::Relaxed));
+        }
+    }
+}
+
+/// A request for one more thread, as given to the closure of [`Executor::on_spawner`](crate::Executor::on_spawner).
+///
+/// It may be run at any time, even after its executor is gone. If it is dropped instead, the executor goes on with one
+/// helper fewer.
+pub struct Helper {
+    board: Arc<Board>,
+}
+
+impl Helper {
+    /// Works for the executor, and returns once there has been nothing to do for a fraction of a millisecond.
+    pub fn run(self) {
+        let board = &self.board;
+        if contain(board.crew.check) != Some(true) {
+            board.crew.refused.fetch_add(1, Ordering::Relaxed);
+            return;
+        }
+        loop {
+            // The seat is given up before the vacancy opens, so that a successor always finds one.
+            let seen = serve(self.sit());
+            if board.signal.try_retire(seen) {
+                return;
+            }
+        }
+    }
+
+    /// A pool thread tries the same seat first on every visit, to meet the data that is still in its core's cache.
+    fn sit(&self) -> Worker<'_> {
+        let helpers = self.board.threads() - 1;
+        let usual = rayon::current_thread_index().unwrap_or(0);
+        let mut wait = Wait::default();
+        loop {
+            if let Some(worker) =
+                (0..helpers).find_map(|offset| self.board.try_sit(1 + (usual + offset) % helpers))
+            {
+                return worker;
+            }
+            wait.pause();
+        }
+    }
+}
+
+/// Works until no work has been announced for a while, and returns the last epoch.
+fn serve(worker: Worker) -> Epoch {
+    loop {
+        let seen = worker.work_until_idle();
+        let mut wait = Wait::default();
+        while worker.board().signal.epoch() == seen {
+            if wait.has_expired() {
+                return seen;
+            }
+            wait.pause();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Fork-join loops, as a node sees them.
+
+use crate::board::Worker;
+use crate::{Partition, Split};
+
+/// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs little.
+const TASKS_PER_THREAD: usize = 8;
+
+/// A node's access to the executor's threads.
+///
+/// Loops do not nest: `Tasks` is not `Sync`, so a task cannot capture it. Code that a task shares with a node takes
+/// [`Tasks::serial`].
+///
+/// ```compile_fail,E0277
+/// isostep_schedule::Executor::serial().tasks(|tasks| {
+///     tasks.for_each(2, (), |_, ()| tasks.for_each(2, (), |_, ()| {}));
+/// });
+/// ```
+pub struct Tasks<'a> {
+    worker: Option<&'a Worker<'a>>,
+}
+
+impl<'a> Tasks<'a> {
+    /// Runs every loop on the calling thread, in task order.
+    #[inline]
+    pub const fn serial() -> Self {
+        Self { worker: None }
+    }
+
+    pub(crate) fn on(worker: &'a Worker<'a>) -> Self {
+        Self { worker: Some(worker) }
+    }
+
+    /// The most tasks that run at once: 1 when serial.
+    #[inline]
+    pub fn threads(&self) -> usize {
+        self.worker.map_or(1, |worker| worker.board().threads())
+    }
+
+    /// The number, below [`Self::threads`], of the worker that is running this node. It varies from run to run.
+    #[inline]
+    pub fn worker(&self) -> usize {
+        self.worker.map_or(0, Worker::seat)
+    }
+
+    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. There is one range when
+    /// serial or when `len` is under two grains, and none when `len` is 0.
+    #[inline]
+    pub fn split(&self, len: usize, grain: usize) -> Partition {
+        let threads = self.threads();
+        if threads == 1 || len == 0 {
+            return Partition::even(len, len.min(1));
+        }
+        let most = (len / grain.max(1)).clamp(1, TASKS_PER_THREAD * threads);
+        // Three tasks on two threads take longer than two larger ones.
+        Partition::even(len, if most > threads { most - most % threads } else { most })
+    }
+
+    /// Calls `f(i, part)` once for each `i` below `count`, with task `i`'s piece of `parts`, and returns when all are
+    /// done. A loop of one task runs inline.
+    ///
+    /// While it waits for a slow task, the caller may run tasks of other nodes. It must not hold a lock that they take.
+    ///
+    /// # Panics
+    /// If `parts` has fewer than `count` pieces. If tasks panic, the lowest one's panic resumes here once no task is
+    /// running; later tasks may or may not have run.
+    #[inline]
+    pub fn for_each<P: Split>(
+        &self,
+        count: usize,
+        parts: P,
+        f: impl for<'task> Fn(usize, P::Part<'task>) + Sync,
+    ) {
+        parts.check(count, self.threads());
+        // SAFETY: `check` passed, and we own `parts`. Both arms below pass each task below `count` once, with the
+        // number of the seat that runs it. A seat has one holder, who runs one task of a loop at a time, and `f`
+        // accepts any `'task`, so it cannot keep what is lent for that long.
+        let task = |index: usize, worker: usize| f(index, unsafe { parts.part(index, worker) });
+        match self.worker {
+            // SAFETY: only the seat's holder publishes in its slot. That is this thread, and it is not inside one of
+            // its own loops, because no task can reach this `Tasks`.
+            Some(worker) if count > 1 => unsafe { worker.slot().run(worker, count, &task) },
+            _ => (0..count).for_each(|index| task(index, self.worker())),
+        }
+    }
+}
