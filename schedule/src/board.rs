@@ -1,8 +1,9 @@
 //! What the threads of one executor share, and the seats from which they work on it.
 //!
-//! A thread works only while it holds a seat. Seat 0 is the caller's and the rest are for helpers. A seat's number
-//! picks its loop slot, its shard of every loop and its `per_worker` scratch. One slot a seat is enough, because a task
-//! cannot open a loop and a worker inside a node never starts another node.
+//! A thread works only while it holds a seat. Seat 0 is the caller's and the rest are for helpers.
+//! A seat's number picks its loop slot, its shard of every loop and its `per_worker` scratch. One
+//! slot a seat is enough, because a task cannot open a loop and a worker inside a node never starts
+//! another node.
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -43,15 +44,17 @@ impl Board {
         self.slots.len()
     }
 
-    /// Takes a seat if it is free. All that its last holder did happens before whatever the new one does.
+    /// Takes a seat if it is free. All that its last holder did happens before whatever the new one
+    /// does.
     pub(crate) fn try_sit(self: &Arc<Self>, seat: usize) -> Option<Worker<'_>> {
         self.seats_taken[seat]
             .compare_exchange(false, true, Ordering::Acquire, Ordering::Relaxed)
             .ok()?;
-        Some(Worker { board: self, seat, in_census: Cell::new(false) })
+        Some(Worker { board: self, seat, in_loop: Cell::new(false), in_census: Cell::new(false) })
     }
 
-    /// Tells idle workers of new work, and enlists up to `wanted` of the helpers that are missing. Never unwinds.
+    /// Tells idle workers of new work, and enlists up to `wanted` of the helpers that are missing.
+    /// Never unwinds.
     pub(crate) fn announce(self: &Arc<Self>, wanted: usize) {
         for _ in 0..self.signal.announce(wanted) {
             self.crew.enlist(self);
@@ -63,6 +66,7 @@ impl Board {
 pub(crate) struct Worker<'a> {
     board: &'a Arc<Board>,
     seat: usize,
+    in_loop: Cell<bool>,
     in_census: Cell<bool>,
 }
 
@@ -75,8 +79,17 @@ impl Worker<'_> {
         self.seat
     }
 
-    pub(crate) fn slot(&self) -> &Slot {
-        &self.board.slots[self.seat]
+    /// Shares out `task(i, seat)` for each `i` below `count`, and returns when all are done.
+    pub(crate) fn run_loop(&self, count: usize, task: &(dyn Fn(usize, usize) + Sync)) {
+        assert!((1..=u32::MAX as usize).contains(&count), "a loop cannot have {count} tasks");
+        // The types keep a task from capturing its node's `Tasks`, but a scoped thread-local could
+        // still carry it in.
+        assert!(!self.in_loop.replace(true), "a task cannot open a loop");
+        // SAFETY: only a seat's holder publishes in its slot, `in_loop` shows that it is not doing
+        // so already, and taking the seat ordered us after its last holder.
+        let panics = unsafe { self.board.slots[self.seat].run(self, count, task) };
+        self.in_loop.set(false);
+        panics.resume();
     }
 
     pub(crate) fn join_census(&self) {
@@ -85,7 +98,8 @@ impl Worker<'_> {
         }
     }
 
-    /// Runs nodes and tasks until it finds none, and returns an epoch up to which all work has been claimed.
+    /// Runs nodes and tasks until it finds none, and returns an epoch up to which all work has been
+    /// claimed.
     ///
     /// Nodes come first, because each may open loops that the other workers can then share.
     pub(crate) fn work_until_idle(&self) -> Epoch {

@@ -27,8 +27,9 @@ pub enum PoolError {
 
 /// Runs graphs and loops on the calling thread, and on whichever helpers turn up.
 ///
-/// The caller waits for work to be done and never for a helper to arrive, so a busy pool costs speed but cannot hang a
-/// run. On wasm there are no helpers: every constructor gives a serial executor.
+/// The caller waits for work to be done and never for a helper to arrive, so a busy pool costs
+/// speed but cannot hang a run. On wasm there are no helpers: every constructor gives a serial
+/// executor.
 #[derive(Default)]
 pub struct Executor {
     /// Absent with one thread.
@@ -46,7 +47,8 @@ impl Executor {
         Self::default()
     }
 
-    /// The caller and `threads - 1` helpers on a pool of its own, even if the machine has fewer cores.
+    /// The caller and `threads - 1` helpers on a pool of its own, even if the machine has fewer
+    /// cores.
     ///
     /// # Errors
     /// If `threads` is not from 1 to [`Self::MAX_THREADS`], or a thread cannot be started.
@@ -63,8 +65,8 @@ impl Executor {
         Ok(Self::on_pool(Arc::new(builder.build()?), threads))
     }
 
-    /// The caller and up to `threads - 1` helpers on the host's pool. The caller may itself be a job of that pool.
-    /// `threads` is brought into the range from 1 to [`Self::MAX_THREADS`].
+    /// The caller and up to `threads - 1` helpers on the host's pool. The caller may itself be a
+    /// job of that pool. `threads` is brought into the range from 1 to [`Self::MAX_THREADS`].
     pub fn on_pool(pool: Arc<ThreadPool>, threads: usize) -> Self {
         Self::on_spawner(threads, move |helper| pool.spawn(|| helper.run()))
     }
@@ -74,7 +76,8 @@ impl Executor {
         Self::on_spawner(threads, |helper| rayon::spawn(|| helper.run()))
     }
 
-    /// As [`Self::on_pool`], on any job system. `spawn` should have another thread call [`Helper::run`].
+    /// As [`Self::on_pool`], on any job system. `spawn` should have another thread call
+    /// [`Helper::run`].
     pub fn on_spawner(threads: usize, spawn: impl Fn(Helper) + Send + Sync + 'static) -> Self {
         let mut executor = Self::serial();
         if threads > 1 && HAS_THREADS {
@@ -93,30 +96,35 @@ impl Executor {
         self.board.as_ref().map_or(1, |board| board.threads())
     }
 
-    /// How many distinct OS threads have run nodes or tasks so far, callers included, up to [`Self::MAX_THREADS`].
+    /// How many distinct OS threads have run nodes or tasks so far, callers included, up to
+    /// [`Self::MAX_THREADS`].
     pub fn threads_used(&self) -> usize {
         self.census.count()
     }
 
-    /// Has each helper call `check` on its own thread when it arrives, and take no work unless that returns true.
-    /// A helper that refuses is not asked for again until the next run. This allocates: call it once, not every run.
+    /// Has each helper call `check` on its own thread when it arrives, and take no work unless that
+    /// returns true. A helper that refuses is not asked for again until the next run. This
+    /// allocates: call it once, not every run.
     pub fn set_helper_check(&mut self, check: fn() -> bool) {
-        // Helpers that passed the old check may still be lingering. They are left behind with the old board.
+        // Helpers that passed the old check may still be lingering. They are left behind with the
+        // old board.
         if let Some(board) = &mut self.board {
             *board =
                 Board::new(board.threads(), board.crew.with_check(check), Arc::clone(&self.census));
         }
     }
 
-    /// Calls `node(kind, tasks)` for each node of `graph`, after the nodes that it depends on. Independent nodes may
-    /// run at once. Unless `parallel` is set, all run on the calling thread in program order, with serial `tasks`.
+    /// Calls `node(kind, tasks)` for each node of `graph`, after the nodes that it depends on.
+    /// Independent nodes may run at once. Unless `parallel` is set, all run on the calling thread
+    /// in program order, with serial `tasks`.
     ///
     /// # Panics
-    /// A node's panic resumes here once the nodes that were running have ended. Nodes that depend on it do not run,
-    /// and the executor stays usable.
+    /// A node's panic resumes here once the nodes that were running have ended. Nodes that depend
+    /// on it do not run, and the executor stays usable.
     pub fn run(&mut self, graph: &Graph, parallel: bool, node: impl Fn(usize, &Tasks) + Sync) {
         match enter(self.board.as_ref().filter(|_| parallel), &self.census) {
-            // SAFETY: `&mut self` rules out another run on this board, and orders this one after the last.
+            // SAFETY: `&mut self` rules out another run on this board, and orders this one after
+            // the last.
             Some(caller) => unsafe {
                 caller.board().flow.run(&caller, graph, &mut self.progress, &node)
             },
@@ -124,7 +132,8 @@ impl Executor {
         }
     }
 
-    /// Lends the threads to loops outside any graph. They run serially if another call is using the threads.
+    /// Lends the threads to loops outside any graph. They run serially if another call is using the
+    /// threads.
     pub fn tasks<R>(&self, f: impl FnOnce(&Tasks) -> R) -> R {
         let caller = enter(self.board.as_ref(), &self.census);
         f(&caller.as_ref().map_or(Tasks::serial(), Tasks::on))

@@ -1,8 +1,9 @@
 //! One run of a graph across threads: a node starts as soon as the nodes it depends on are done.
 //!
-//! The worker that makes nodes ready keeps the first for itself, so a chain stays on one core and is never handed over.
-//! It marks the others ready and issues a ticket for each. As with loops, the run lives on the caller's stack, and a
-//! worker reads the pointer to it only while it holds a ticket or an unreported node.
+//! The worker that makes nodes ready keeps the first for itself, so a chain stays on one core and
+//! is never handed over. It marks the others ready and issues a ticket for each. As with loops, the
+//! run lives on the caller's stack, and a worker reads the pointer to it only while it holds a
+//! ticket or an unreported node.
 
 use crate::board::Worker;
 use crate::panics::Panics;
@@ -26,7 +27,8 @@ impl Progress {
         self.ready.resize_with(graph.len().div_ceil(64), || AtomicU64::new(0));
     }
 
-    /// Takes the earliest node on offer. The caller's ticket guarantees one, though a rival may take any given bit.
+    /// Takes the earliest node on offer. The caller's ticket guarantees one, though a rival may
+    /// take any given bit.
     fn take_ready(&self) -> usize {
         let mut wait = Wait::default();
         loop {
@@ -47,7 +49,8 @@ struct Run<'a> {
     graph: &'a Graph,
     progress: &'a Progress,
     node: &'a (dyn Fn(usize, &Tasks) + Sync),
-    /// Set by a panic. Later nodes are counted off without running, since their input may be half written.
+    /// Set by a panic. Later nodes are counted off without running, since their input may be half
+    /// written.
     failed: AtomicBool,
     panics: Panics,
 }
@@ -60,8 +63,8 @@ pub(crate) struct Flow {
     pending: AtomicUsize,
 }
 
-// SAFETY: `run` is written only while no ticket or node is held and read only while one is, as `Flow::run` and
-// `Flow::run_one` uphold. The `Run` behind it is `Sync`.
+// SAFETY: `run` is written only while no ticket or node is held and read only while one is, as
+// `Flow::run` and `Flow::run_one` uphold. The `Run` behind it is `Sync`.
 unsafe impl Sync for Flow {}
 // SAFETY: the pointer owns nothing, and is not read once its run has ended.
 unsafe impl Send for Flow {}
@@ -78,7 +81,8 @@ impl Flow {
     /// Runs every node of `graph`, and works on whatever is open until they are all done.
     ///
     /// # Safety
-    /// No other call of `run` on this flow is in progress, and the last one happened before this one.
+    /// No other call of `run` on this flow is in progress, and the last one happened before this
+    /// one.
     pub(crate) unsafe fn run(
         &self,
         caller: &Worker,
@@ -94,8 +98,9 @@ impl Flow {
             failed: AtomicBool::new(false),
             panics: Panics::default(),
         };
-        // SAFETY: the previous `run` ended by acquiring `pending == 0`, so all reads of the cell are over, and there is
-        // no ticket until below. The erased lifetime holds because nothing from here to the wait unwinds.
+        // SAFETY: the previous `run` ended by acquiring `pending == 0`, so all reads of the cell
+        // are over, and there is no ticket until below. The erased lifetime holds because nothing
+        // from here to the wait unwinds.
         self.run.with_mut(|cell| unsafe { *cell = (&raw const run).cast() });
         self.pending.store(graph.len(), Ordering::Relaxed);
 
@@ -123,20 +128,23 @@ impl Flow {
             return false;
         }
         worker.join_census();
-        // SAFETY: the ticket acquired the caller's write of the cell. It stands for a node that is not reported until
-        // after the last use of `run` below, which keeps `pending` above zero and so the caller in `Flow::run`.
+        // SAFETY: the ticket acquired the caller's write of the cell. It stands for a node that is
+        // not reported until after the last use of `run` below, which keeps `pending` above zero
+        // and so the caller in `Flow::run`.
         let run = self.run.with(|cell| unsafe { &**cell });
         let done = self.run_chain(worker, run, run.progress.take_ready());
         self.report(done);
         true
     }
 
-    /// Runs `first` and then, for as long as there is one, a node that the last made ready. Returns how many it ran.
+    /// Runs `first` and then, for as long as there is one, a node that the last made ready. Returns
+    /// how many it ran.
     fn run_chain(&self, worker: &Worker, run: &Run, first: usize) -> usize {
         let tasks = Tasks::on(worker);
         let (mut next, mut done) = (Some(first), 0);
         while let Some(node) = next {
-            // The flag needs no ordering of its own: `blockers` orders a node after all that it depends on.
+            // The flag needs no ordering of its own: `blockers` orders a node after all that it
+            // depends on.
             if !run.failed.load(Ordering::Relaxed)
                 && !run.panics.catch(node, || (run.node)(run.graph.kind(node), &tasks))
             {

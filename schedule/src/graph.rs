@@ -1,7 +1,8 @@
 //! The static graph, compiled from the sets that nodes declare.
 //!
-//! Two nodes conflict if one writes a set that the other reads or writes. Conflicting nodes keep their program order,
-//! so every schedule that follows the edges gives the result of running the nodes one after another.
+//! Two nodes conflict if one writes a set that the other reads or writes. Conflicting nodes keep
+//! their program order, so every schedule that follows the edges gives the result of running the
+//! nodes one after another.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -119,7 +120,8 @@ impl Graph {
     }
 }
 
-/// Records node `index` as a user of its sets, and returns the nearest earlier nodes that it conflicts with, ascending.
+/// Records node `index` as a user of its sets, and returns the nearest earlier nodes that it
+/// conflicts with, ascending.
 fn conflicts(
     users: &mut BTreeMap<&'static str, Users>,
     index: usize,

@@ -1,7 +1,8 @@
-//! A helper's life: enlisted for a vacancy, checked, seated, and retired once it has been idle for a while.
+//! A helper's life: enlisted for a vacancy, checked, seated, and retired once it has been idle for
+//! a while.
 //!
-//! A helper fills its vacancy from the moment it is spawned, whether or not it ever starts. A pool therefore never
-//! holds more jobs of one executor than that executor has helpers.
+//! A helper fills its vacancy from the moment it is spawned, whether or not it ever starts. A pool
+//! therefore never holds more jobs of one executor than that executor has helpers.
 
 use std::sync::Arc;
 
@@ -16,8 +17,8 @@ pub(crate) type Spawner = Arc<dyn Fn(Helper) + Send + Sync>;
 pub(crate) struct Crew {
     spawner: Spawner,
     check: fn() -> bool,
-    /// Helpers that failed the check. Their vacancies stay closed for the rest of the run, or every loop would pay to
-    /// spawn them again.
+    /// Helpers that failed the check. Their vacancies stay closed for the rest of the run, or every
+    /// loop would pay to spawn them again.
     refused: AtomicUsize,
 }
 
@@ -42,16 +43,18 @@ impl Crew {
     }
 }
 
-/// A request for one more thread, as given to the closure of [`Executor::on_spawner`](crate::Executor::on_spawner).
+/// A request for one more thread, as given to the closure of
+/// [`Executor::on_spawner`](crate::Executor::on_spawner).
 ///
-/// It may be run at any time, even after its executor is gone. If it is dropped instead, the executor goes on with one
-/// helper fewer.
+/// It may be run at any time, even after its executor is gone. If it is dropped instead, the
+/// executor goes on with one helper fewer.
 pub struct Helper {
     board: Arc<Board>,
 }
 
 impl Helper {
-    /// Works for the executor, and returns once there has been nothing to do for a fraction of a millisecond.
+    /// Works for the executor, and returns once there has been nothing to do for a fraction of a
+    /// millisecond.
     pub fn run(self) {
         let board = &self.board;
         if contain(board.crew.check) != Some(true) {
@@ -67,7 +70,8 @@ impl Helper {
         }
     }
 
-    /// A pool thread tries the same seat first on every visit, to meet the data that is still in its core's cache.
+    /// A pool thread tries the same seat first on every visit, to meet the data that is still in
+    /// its core's cache.
     fn sit(&self) -> Worker<'_> {
         let helpers = self.board.threads() - 1;
         let usual = rayon::current_thread_index().unwrap_or(0);

@@ -1,8 +1,9 @@
 //! A static job graph and its executor, internal to Isostep. It knows no physics.
 //!
-//! A [`Graph`] is compiled once from the sets that each node reads and writes (see [`nodes!`]), and an [`Executor`]
-//! runs it. Inside a node, [`Tasks`] runs fork-join loops in which a [`Split`] hands each task its own piece of the
-//! data. Results that are gathered in [`Outputs`] merge in task order, so they never depend on who ran what.
+//! A [`Graph`] is compiled once from the sets that each node reads and writes (see [`nodes!`]), and
+//! an [`Executor`] runs it. Inside a node, [`Tasks`] runs fork-join loops in which a [`Split`]
+//! hands each task its own piece of the data. Results that are gathered in [`Outputs`] merge in
+//! task order, so they never depend on who ran what.
 //!
 //! ```
 //! use isostep_schedule::{Executor, Outputs, chunks};

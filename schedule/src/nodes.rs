@@ -2,12 +2,14 @@
 
 /// Declares the data of a step and the nodes that work on it.
 ///
-/// One list gives both a node's edges and its arguments, so the two cannot disagree. It makes, all `pub(crate)`:
+/// One list gives both a node's edges and its arguments, so the two cannot disagree. It makes, all
+/// `pub(crate)`:
 ///
 /// - `FrameParts<'a>`, always under that name, with a `&'a mut` for each field;
-/// - the frame struct, with `new(FrameParts)` and `run(&self, kind, &Tasks)`. `run` calls a node's function with the
-///   tasks, then its reads, then its writes, in the order declared. It never waits for a lock: the graph keeps
-///   conflicting nodes apart, so a lock that is taken is a bug, and panics. List a field as read or written, not both;
+/// - the frame struct, with `new(FrameParts)` and `run(&self, kind, &Tasks)`. `run` calls a node's
+///   function with the tasks, then its reads, then its writes, in the order declared. It never
+///   waits for a lock: the graph keeps conflicting nodes apart, so a lock that is taken is a bug,
+///   and panics. List a field as read or written, not both;
 /// - the node enum, with `declare(self) -> NodeDecl`.
 ///
 /// ```

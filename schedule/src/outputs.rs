@@ -13,7 +13,8 @@ pub struct Outputs<T> {
 }
 
 impl<T> Outputs<T> {
-    /// Gives task `i` of `count` output `i`. An output holds whatever it was last left with: the task clears it.
+    /// Gives task `i` of `count` output `i`. An output holds whatever it was last left with: the
+    /// task clears it.
     pub fn lend(&mut self, count: usize) -> Lent<'_, T>
     where
         T: Default + Send,

@@ -26,7 +26,8 @@ impl Panics {
     }
 }
 
-/// Runs the host's code at a point where unwinding is not allowed. The panic hook has already reported a failure.
+/// Runs the host's code at a point where unwinding is not allowed. The panic hook has already
+/// reported a failure.
 pub(crate) fn contain<R>(f: impl FnOnce() -> R) -> Option<R> {
     catch_unwind(AssertUnwindSafe(f)).map_err(std::mem::forget).ok()
 }

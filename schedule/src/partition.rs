@@ -40,7 +40,8 @@ impl Partition {
         self.boundary(index)..self.boundary(index + 1)
     }
 
-    /// Range `index` times `scale`, cut off at `limit`. Distinct indices give disjoint ranges for any `scale`.
+    /// Range `index` times `scale`, cut off at `limit`. Distinct indices give disjoint ranges for
+    /// any `scale`.
     #[inline]
     pub(crate) fn scaled_range(&self, index: usize, scale: usize, limit: usize) -> Range<usize> {
         let range = self.range(index);

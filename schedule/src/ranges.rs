@@ -1,6 +1,7 @@
 //! Cutting a slice at boundaries that the caller chooses.
 //!
-//! The boundaries are read once, checked and kept: a closure could answer differently when asked again.
+//! The boundaries are read once, checked and kept: a closure could answer differently when asked
+//! again.
 
 use std::cell::RefCell;
 
@@ -12,7 +13,8 @@ thread_local! {
     static SPARE_TABLES: RefCell<Vec<Vec<usize>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// The smallest spare table that holds `len` entries, so that a short loop does not take a long one's.
+/// The smallest spare table that holds `len` entries, so that a short loop does not take a long
+/// one's.
 fn take_table(len: usize) -> Vec<usize> {
     let best_fit = |spare: &RefCell<Vec<Vec<usize>>>| {
         let mut spare = spare.borrow_mut();
@@ -30,8 +32,8 @@ pub struct Ranges<'a, T> {
     boundaries: Vec<usize>,
 }
 
-/// Gives task `i` of `count` the elements from `boundary(i)` to `boundary(i + 1)`. Each boundary from 0 to `count` is
-/// asked for once, in order, before this returns; none is if `count` is 0.
+/// Gives task `i` of `count` the elements from `boundary(i)` to `boundary(i + 1)`. Each boundary
+/// from 0 to `count` is asked for once, in order, before this returns; none is if `count` is 0.
 ///
 /// # Panics
 /// If the boundaries descend or pass the end of the slice.

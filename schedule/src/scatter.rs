@@ -1,6 +1,8 @@
-//! Coloured scatter: tasks write to scattered elements of one slice, through indices proven distinct beforehand.
+//! Coloured scatter: tasks write to scattered elements of one slice, through indices proven
+//! distinct beforehand.
 //!
-//! The proof is paid for once, when a phase is pushed, and each of the many passes over it then indexes unchecked.
+//! The proof is paid for once, when a phase is pushed, and each of the many passes over it then
+//! indexes unchecked.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -33,7 +35,8 @@ impl ScatterPlan {
         self.phases.clear();
     }
 
-    /// Adds a phase and returns its number. The check keeps a byte for every index up to the largest.
+    /// Adds a phase and returns its number. The check keeps a byte for every index up to the
+    /// largest.
     ///
     /// # Panics
     /// If an index appears twice. No phase is added then.
@@ -134,7 +137,8 @@ impl<'a, T> Scatter<'a, T> {
     /// The element at `position`. Panics if that is outside the view.
     #[inline(always)]
     pub fn get(&self, position: usize) -> &T {
-        // SAFETY: `phase_within` checked the indices against the slice, and this view alone reaches their elements.
+        // SAFETY: `phase_within` checked the indices against the slice, and this view alone reaches
+        // their elements.
         unsafe { self.items.add(self.indices[position] as usize).as_ref() }
     }
 
@@ -145,8 +149,8 @@ impl<'a, T> Scatter<'a, T> {
         unsafe { self.items.add(self.indices[position] as usize).as_mut() }
     }
 
-    /// The `len` positions from `start`. Panics if they are not all in the view. With a constant `len`, the checks of
-    /// constant positions in the window compile to nothing.
+    /// The `len` positions from `start`. Panics if they are not all in the view. With a constant
+    /// `len`, the checks of constant positions in the window compile to nothing.
     #[inline(always)]
     pub fn window(&mut self, start: usize, len: usize) -> Scatter<'_, T> {
         Scatter { items: self.items, indices: &self.indices[start..][..len], borrow: PhantomData }
@@ -161,7 +165,8 @@ pub struct Scattered<'a, T> {
     scale: usize,
 }
 
-/// Gives task `i` a view of a phase's positions `partition.range(i)` times `scale`, cut short where the phase ends.
+/// Gives task `i` a view of a phase's positions `partition.range(i)` times `scale`, cut short where
+/// the phase ends.
 ///
 /// # Panics
 /// If the phase names an element past the end of `items`.
@@ -180,8 +185,8 @@ pub fn scatter<'a, T: Send>(
 
 impl<T> Sealed for Scattered<'_, T> {}
 
-// SAFETY: distinct tasks get disjoint positions, and `push_phase` proved that distinct positions hold distinct indices.
-// The plan is borrowed, so it cannot change meanwhile.
+// SAFETY: distinct tasks get disjoint positions, and `push_phase` proved that distinct positions
+// hold distinct indices. The plan is borrowed, so it cannot change meanwhile.
 unsafe impl<'a, T: Send> Split for Scattered<'a, T> {
     type Part<'task> = Scatter<'a, T>;
 

@@ -1,8 +1,9 @@
-//! The one word that idle workers poll: an epoch that counts announcements of work, and the number of vacancies for
-//! helpers.
+//! The one word that idle workers poll: an epoch that counts announcements of work, and the number
+//! of vacancies for helpers.
 //!
-//! The two share a word so that no wake-up is lost. A helper retires and a publisher announces by read-modify-writes of
-//! it, and one of them comes first: either the helper finds a new epoch and stays, or the publisher finds the vacancy.
+//! The two share a word so that no wake-up is lost. A helper retires and a publisher announces by
+//! read-modify-writes of it, and one of them comes first: either the helper finds a new epoch and
+//! stays, or the publisher finds the vacancy.
 
 use crate::sync::{AtomicU64, Ordering};
 
@@ -26,7 +27,8 @@ impl Signal {
         Epoch(self.0.load(Ordering::Acquire) >> VACANCY_BITS)
     }
 
-    /// Starts a new epoch and takes up to `wanted` vacancies. The caller spawns a helper for each one taken.
+    /// Starts a new epoch and takes up to `wanted` vacancies. The caller spawns a helper for each
+    /// one taken.
     pub(crate) fn announce(&self, wanted: usize) -> usize {
         if self.0.fetch_add(1 << VACANCY_BITS, Ordering::Release) & VACANCY_MASK == 0 {
             return 0;

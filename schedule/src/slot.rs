@@ -1,8 +1,9 @@
 //! One open fork-join loop: publishing it, claiming its tasks, and knowing that they are done.
 //!
-//! The job lives on the publisher's stack. A worker reads the pointer to it only after it has claimed a task, and the
-//! publisher stays until every task is reported done, so a claim is what keeps the pointer valid. A worker that is late
-//! for one loop either claims nothing or claims a task of a later loop, whose job it then reads.
+//! The job lives on the publisher's stack. A worker reads the pointer to it only after it has
+//! claimed a task, and the publisher stays until every task is reported done, so a claim is what
+//! keeps the pointer valid. A worker that is late for one loop either claims nothing or claims a
+//! task of a later loop, whose job it then reads.
 
 use crossbeam::utils::CachePadded;
 
@@ -11,7 +12,8 @@ use crate::board::Worker;
 use crate::panics::Panics;
 use crate::sync::{AtomicU64, AtomicUsize, Ordering, UnsafeCell, Wait};
 
-/// There is a slot for each worker, so uncapped shards would take memory in the square of the thread count.
+/// There is a slot for each worker, so uncapped shards would take memory in the square of the
+/// thread count.
 const MAX_SHARDS: usize = 64;
 
 struct Job<'a> {
@@ -20,7 +22,8 @@ struct Job<'a> {
     panics: Panics,
 }
 
-/// Which end of a shard to claim from. Thieves take the back, so the owner keeps the same tasks from phase to phase.
+/// Which end of a shard to claim from. Thieves take the back, so the owner keeps the same tasks
+/// from phase to phase.
 #[derive(Clone, Copy)]
 enum End {
     Front,
@@ -60,8 +63,8 @@ pub(crate) struct Slot {
     shards: Box<[CachePadded<Shard>]>,
 }
 
-// SAFETY: `job` is written only while no task is claimed and read only under a claim, as `run` and `run_claimed`
-// uphold. The `Job` behind it is `Sync`.
+// SAFETY: `job` is written only while no task is claimed and read only under a claim, as `run` and
+// `run_claimed` uphold. The `Job` behind it is `Sync`.
 unsafe impl Sync for Slot {}
 // SAFETY: the pointer owns nothing, and is not read once its loop has ended.
 unsafe impl Send for Slot {}
@@ -77,20 +80,22 @@ impl Slot {
         }
     }
 
-    /// Calls `task(i, worker)` once for each `i` below `count`, which is at least 1, and returns when all are done.
+    /// Calls `task(i, worker)` once for each `i` below `count`, and returns their panics when all
+    /// are done.
     ///
     /// # Safety
-    /// No other call of `run` on this slot is in progress, and the last one happened before this one.
+    /// `count` is from 1 to `u32::MAX`. No other call of `run` on this slot is in progress, and the
+    /// last one happened before this one.
     pub(crate) unsafe fn run(
         &self,
         publisher: &Worker,
         count: usize,
         task: &(dyn Fn(usize, usize) + Sync),
-    ) {
-        assert!(u32::try_from(count).is_ok(), "a loop of {count} tasks is too long");
+    ) -> Panics {
         let job = Job { task, panics: Panics::default() };
-        // SAFETY: the previous `run` ended by acquiring `pending == 0`, so all reads of the cell are over, and the
-        // shards stay empty until below. The erased lifetime holds because nothing from here to the wait unwinds.
+        // SAFETY: the previous `run` ended by acquiring `pending == 0`, so all reads of the cell
+        // are over, and the shards stay empty until below. The erased lifetime holds because
+        // nothing from here to the wait unwinds.
         self.job.with_mut(|cell| unsafe { *cell = (&raw const job).cast() });
         self.pending.store(count, Ordering::Relaxed);
         let shares = Partition::even(count, self.shards.len());
@@ -103,20 +108,23 @@ impl Slot {
         self.drain(publisher);
         let mut wait = Wait::default();
         while self.pending.load(Ordering::Acquire) != 0 {
-            // Another loop's task may be far longer than what is left of ours, so it is taken only after a while.
+            // Another loop's task may be far longer than what is left of ours, so it is taken only
+            // after a while.
             if !(wait.is_long() && publisher.help_with_one_task()) {
                 wait.pause();
             }
         }
-        job.panics.resume();
+        job.panics
     }
 
-    /// A hint that saves looking at the shards. It is reliable for loops announced up to an epoch that was read.
+    /// A hint that saves looking at the shards. It is reliable for loops announced up to an epoch
+    /// that was read.
     pub(crate) fn is_open(&self) -> bool {
         self.pending.load(Ordering::Relaxed) != 0
     }
 
-    /// Runs tasks until none is left to claim, the worker's own share first. Tells whether it ran any.
+    /// Runs tasks until none is left to claim, the worker's own share first. Tells whether it ran
+    /// any.
     pub(crate) fn drain(&self, worker: &Worker) -> bool {
         let mut worked = false;
         for (shard, end) in self.shards_for(worker) {
@@ -155,8 +163,8 @@ impl Slot {
     /// The caller has claimed `task` from this slot, has not run it, and has not reported it.
     unsafe fn run_claimed(&self, worker: &Worker, task: usize) {
         worker.join_census();
-        // SAFETY: the claim acquired the publisher's write of the cell. The unreported task keeps `pending` above
-        // zero, which keeps the publisher, and so its job, in `run`.
+        // SAFETY: the claim acquired the publisher's write of the cell. The unreported task keeps
+        // `pending` above zero, which keeps the publisher, and so its job, in `run`.
         let job = self.job.with(|cell| unsafe { &**cell });
         job.panics.catch(task, || (job.task)(task, worker.seat()));
     }

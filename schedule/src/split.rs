@@ -1,4 +1,5 @@
-//! Handing each task of a loop its own piece of borrowed data: the trait, tuples, and the plain cuts of a slice.
+//! Handing each task of a loop its own piece of borrowed data: the trait, tuples, and the plain
+//! cuts of a slice.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -11,10 +12,12 @@ pub(crate) mod sealed {
 }
 use sealed::Sealed;
 
-/// Data that [`Tasks::for_each`](crate::Tasks::for_each) can share out. A tuple of up to six gives a tuple of pieces.
+/// Data that [`Tasks::for_each`](crate::Tasks::for_each) can share out. A tuple of up to six gives
+/// a tuple of pieces.
 ///
 /// # Safety
-/// Pieces obtained within the contract of `part` never alias, and may be used on any thread. The trait is sealed.
+/// Pieces obtained within the contract of `part` never alias, and may be used on any thread. The
+/// trait is sealed.
 pub unsafe trait Split: Sealed + Sync {
     /// One task's piece. `'task` lasts for that task alone.
     type Part<'task>;
@@ -24,8 +27,8 @@ pub unsafe trait Split: Sealed + Sync {
     fn check(&self, count: usize, threads: usize);
 
     /// # Safety
-    /// `check` has passed for a count above `task` and a number of threads above `worker`. No `task` is asked for
-    /// twice, and `'task` ends before the same `worker` asks again.
+    /// `check` has passed for a count above `task` and a number of threads above `worker`. No
+    /// `task` is asked for twice, and `'task` ends before the same `worker` asks again.
     #[doc(hidden)]
     unsafe fn part<'task>(&self, task: usize, worker: usize) -> Self::Part<'task>;
 }
@@ -43,7 +46,8 @@ pub(crate) struct SharedSlice<'a, T> {
     borrow: PhantomData<&'a mut [T]>,
 }
 
-// SAFETY: the contracts of `item` and `range` let one thread at a time reach an element, which amounts to sending it.
+// SAFETY: the contracts of `item` and `range` let one thread at a time reach an element, which
+// amounts to sending it.
 unsafe impl<T: Send> Sync for SharedSlice<'_, T> {}
 
 impl<'a, T> SharedSlice<'a, T> {
@@ -58,7 +62,8 @@ impl<'a, T> SharedSlice<'a, T> {
     }
 
     /// # Safety
-    /// `index` is in bounds, `'b` ends within `'a`, and nothing else reaches that element during `'b`.
+    /// `index` is in bounds, `'b` ends within `'a`, and nothing else reaches that element during
+    /// `'b`.
     #[inline]
     unsafe fn item<'b>(&self, index: usize) -> &'b mut T {
         debug_assert!(index < self.len);
@@ -131,8 +136,8 @@ pub fn chunks<T: Send>(items: &mut [T], partition: Partition) -> Chunks<'_, T> {
     scaled_chunks(items, partition, 1)
 }
 
-/// Gives task `i` the elements in `partition.range(i)` times `scale`, cut short where the slice ends. It suits a
-/// partition of SIMD chunks beside a slice with one element a lane.
+/// Gives task `i` the elements in `partition.range(i)` times `scale`, cut short where the slice
+/// ends. It suits a partition of SIMD chunks beside a slice with one element a lane.
 #[inline]
 pub fn scaled_chunks<T: Send>(
     items: &mut [T],
@@ -163,8 +168,9 @@ unsafe impl<'a, T: Send> Split for Chunks<'a, T> {
 /// See [`per_worker`].
 pub struct PerWorker<'a, T>(SharedSlice<'a, T>);
 
-/// Lends each task the scratch of the worker that runs it, so that it stays in that core's cache. `scratch` needs
-/// [`Tasks::threads`](crate::Tasks::threads) elements. Which one a task gets varies, so no result may depend on it.
+/// Lends each task the scratch of the worker that runs it, so that it stays in that core's cache.
+/// `scratch` needs [`Tasks::threads`](crate::Tasks::threads) elements. Which one a task gets
+/// varies, so no result may depend on it.
 ///
 /// The next task may get the same element, so the borrow cannot leave the task:
 ///
@@ -193,7 +199,8 @@ unsafe impl<T: Send + 'static> Split for PerWorker<'_, T> {
 
     #[inline]
     unsafe fn part<'task>(&self, _task: usize, worker: usize) -> Self::Part<'task> {
-        // SAFETY: `check` bounds `worker`, and the caller ends `'task` before that worker's next task.
+        // SAFETY: `check` bounds `worker`, and the caller ends `'task` before that worker's next
+        // task.
         unsafe { self.0.item(worker) }
     }
 }
@@ -215,7 +222,8 @@ macro_rules! split_tuple {
     ($($member:ident $index:tt),+) => {
         impl<$($member: Split),+> Sealed for ($($member,)+) {}
 
-        // SAFETY: each member holds an exclusive borrow of its own, and upholds the contract for it.
+        // SAFETY: each member holds an exclusive borrow of its own, and upholds the contract for
+        // it.
         unsafe impl<$($member: Split),+> Split for ($($member,)+) {
             type Part<'task> = ($($member::Part<'task>,)+);
 

@@ -1,7 +1,7 @@
 //! Everything that the claim and completion protocol synchronises with, and how it waits.
 //!
-//! `loom_tests` compiles this crate's sources with `cfg(loom)`. No other module looks at that flag, so the models check
-//! the code that ships.
+//! `loom_tests` compiles this crate's sources with `cfg(loom)`. No other module looks at that flag,
+//! so the models check the code that ships.
 
 pub(crate) use imp::*;
 
@@ -12,8 +12,8 @@ mod imp {
 
     use crossbeam::utils::Backoff;
 
-    /// How long an idle helper stays before it returns to its pool. This bridges the short serial parts of a step, for
-    /// about the price of waking a sleeping thread a few times.
+    /// How long an idle helper stays before it returns to its pool. This bridges the short serial
+    /// parts of a step, for about the price of waking a sleeping thread a few times.
     const LINGER: Duration = Duration::from_micros(200);
 
     /// `std`'s cell behind loom's interface, which sees where each access begins and ends.
@@ -33,7 +33,8 @@ mod imp {
         }
     }
 
-    /// One wait for another thread. It spins and then yields, so that more threads than cores stay cheap.
+    /// One wait for another thread. It spins and then yields, so that more threads than cores stay
+    /// cheap.
     #[derive(Default)]
     pub(crate) struct Wait {
         backoff: Backoff,
@@ -62,7 +63,8 @@ mod imp {
     pub(crate) use loom::cell::UnsafeCell;
     pub(crate) use loom::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
-    /// Every wait is long and expired from the start: more polls of the same word would reach no new state.
+    /// Every wait is long and expired from the start: more polls of the same word would reach no
+    /// new state.
     #[derive(Default)]
     pub(crate) struct Wait {}
 

@@ -3,13 +3,14 @@
 use crate::board::Worker;
 use crate::{Partition, Split};
 
-/// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs little.
+/// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs
+/// little.
 const TASKS_PER_THREAD: usize = 8;
 
 /// A node's access to the executor's threads.
 ///
-/// Loops do not nest: `Tasks` is not `Sync`, so a task cannot capture it. Code that a task shares with a node takes
-/// [`Tasks::serial`].
+/// Loops do not nest: `Tasks` is not `Sync`, so a task cannot capture it. Code that a task shares
+/// with a node takes [`Tasks::serial`].
 ///
 /// ```compile_fail,E0277
 /// isostep_schedule::Executor::serial().tasks(|tasks| {
@@ -37,14 +38,15 @@ impl<'a> Tasks<'a> {
         self.worker.map_or(1, |worker| worker.board().threads())
     }
 
-    /// The number, below [`Self::threads`], of the worker that is running this node. It varies from run to run.
+    /// The number, below [`Self::threads`], of the worker that is running this node. It varies from
+    /// run to run.
     #[inline]
     pub fn worker(&self) -> usize {
         self.worker.map_or(0, Worker::seat)
     }
 
-    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. There is one range when
-    /// serial or when `len` is under two grains, and none when `len` is 0.
+    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. There
+    /// is one range when serial or when `len` is under two grains, and none when `len` is 0.
     #[inline]
     pub fn split(&self, len: usize, grain: usize) -> Partition {
         let threads = self.threads();
@@ -56,14 +58,15 @@ impl<'a> Tasks<'a> {
         Partition::even(len, if most > threads { most - most % threads } else { most })
     }
 
-    /// Calls `f(i, part)` once for each `i` below `count`, with task `i`'s piece of `parts`, and returns when all are
-    /// done. A loop of one task runs inline.
+    /// Calls `f(i, part)` once for each `i` below `count`, with task `i`'s piece of `parts`, and
+    /// returns when all are done. A loop of one task runs inline.
     ///
-    /// While it waits for a slow task, the caller may run tasks of other nodes. It must not hold a lock that they take.
+    /// While it waits for a slow task, the caller may run tasks of other nodes. It must not hold a
+    /// lock that they take.
     ///
     /// # Panics
-    /// If `parts` has fewer than `count` pieces. If tasks panic, the lowest one's panic resumes here once no task is
-    /// running; later tasks may or may not have run.
+    /// If `parts` has fewer than `count` pieces. If tasks panic, the lowest one's panic resumes
+    /// here once no task is running; later tasks may or may not have run.
     #[inline]
     pub fn for_each<P: Split>(
         &self,
@@ -72,14 +75,13 @@ impl<'a> Tasks<'a> {
         f: impl for<'task> Fn(usize, P::Part<'task>) + Sync,
     ) {
         parts.check(count, self.threads());
-        // SAFETY: `check` passed, and we own `parts`. Both arms below pass each task below `count` once, with the
-        // number of the seat that runs it. A seat has one holder, who runs one task of a loop at a time, and `f`
-        // accepts any `'task`, so it cannot keep what is lent for that long.
+        // SAFETY: `check` passed, and we own `parts`. Both arms below pass each task below `count`
+        // once, with the number of the seat that runs it. A seat has one holder, who runs one task
+        // of a loop at a time, and `f` accepts any `'task`, so it cannot keep what is lent for that
+        // long.
         let task = |index: usize, worker: usize| f(index, unsafe { parts.part(index, worker) });
         match self.worker {
-            // SAFETY: only the seat's holder publishes in its slot. That is this thread, and it is not inside one of
-            // its own loops, because no task can reach this `Tasks`.
-            Some(worker) if count > 1 => unsafe { worker.slot().run(worker, count, &task) },
+            Some(worker) if count > 1 => worker.run_loop(count, &task),
             _ => (0..count).for_each(|index| task(index, self.worker())),
         }
     }

@@ -1,0 +1,8 @@
+//! The scheduler on real threads. `loom_tests` checks its interleavings exhaustively on small
+//! cases.
+
+mod graphs;
+mod loops;
+mod pools;
+mod splits;
+mod support;
