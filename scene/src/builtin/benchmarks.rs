@@ -1,0 +1,147 @@
+//! The scenes on which engines are compared. Published figures depend on every number here, and on
+//! the order in which bodies are made.
+
+use std::sync::Arc;
+
+use super::groups_for;
+use crate::description::{Body, Contents, Kind, Settings, Shape};
+
+/// In metres a second.
+const WALKING_SPEED: f64 = 1.4;
+
+/// A linear congruential generator with the constants of Numerical Recipes.
+struct Jitter(u32);
+
+impl Jitter {
+    fn new() -> Self {
+        Self(1)
+    }
+
+    /// Offsets along x and z, each from `-reach` up to `reach`.
+    fn draw(&mut self, reach: f64) -> [f64; 2] {
+        [(); 2].map(|()| {
+            self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            reach * (f64::from(self.0 >> 16) / 32768.0 - 1.0)
+        })
+    }
+}
+
+/// Where item `index` of `count` lies in a row that is centred on zero, in spacings.
+fn centred(index: usize, count: usize) -> f64 {
+    index as f64 - (count - 1) as f64 / 2.0
+}
+
+/// The side of the smallest square grid that has `cells` cells.
+fn side_for(cells: usize) -> usize {
+    (cells - 1).isqrt() + 1
+}
+
+fn block(position: [f64; 3], half_extents: [f64; 3]) -> Body {
+    Body::new(Kind::Static, position, [Shape::cuboid(half_extents)])
+}
+
+/// A sleepless world with a floor whose top is at zero, and room for `size` bodies and a few walls.
+fn on_ground(half_x: f64, half_z: f64, size: usize) -> Contents {
+    let mut bodies = Vec::with_capacity(size + 5);
+    bodies.push(block([0.0, -1.0, 0.0], [half_x, 1.0, half_z]));
+    let settings = Settings { sleep: false, ..Settings::default() };
+    Contents { settings, bodies, commands: Vec::new() }
+}
+
+/// Makes upright capsules that share one shape.
+fn walkers() -> impl Fn([f64; 2], [f64; 2]) -> Body {
+    let shapes: Arc<[Shape]> = [Shape::capsule(0.6, 0.3)].into();
+    move |[x, z], steer| Body {
+        velocity: [steer[0], 0.0, steer[1]],
+        lock_rotation: [true; 3],
+        steer: Some(steer),
+        ..Body::new(Kind::Dynamic, [x, 0.9, z], Arc::clone(&shapes))
+    }
+}
+
+/// Size changes the width of the front, and the depth only once the front is a single file.
+pub(super) fn crowd(size: usize) -> Contents {
+    let ranks = groups_for(size, 2).min(50);
+    let width = groups_for(size, 2 * ranks);
+    let mut scene = on_ground(100.0, width as f64 / 2.0 + 50.0, 2 * ranks * width);
+    let (mut jitter, walker) = (Jitter::new(), walkers());
+    for side in [-1.0, 1.0] {
+        for i in 0..ranks {
+            for k in 0..width {
+                let [dx, dz] = jitter.draw(0.1);
+                let at = [side * (1 + i) as f64 + dx, centred(k, width) + 0.25 * side + dz];
+                scene.bodies.push(walker(at, [-WALKING_SPEED * side, 0.0]));
+            }
+        }
+    }
+    scene
+}
+
+/// Size keeps the field's sides at about 8 to 5.
+pub(super) fn melee(size: usize) -> Contents {
+    const HEADINGS: [[f64; 2]; 4] =
+        [[WALKING_SPEED, 0.0], [0.0, WALKING_SPEED], [-WALKING_SPEED, 0.0], [0.0, -WALKING_SPEED]];
+    let along_z = (size * 5 / 8).isqrt().max(1);
+    let along_x = groups_for(size, along_z);
+    let half_ground = (along_x as f64 / 2.0).max(200.0);
+    let mut scene = on_ground(half_ground, half_ground, along_x * along_z);
+    let (mut jitter, walker) = (Jitter::new(), walkers());
+    for i in 0..along_x {
+        for k in 0..along_z {
+            let [dx, dz] = jitter.draw(0.01);
+            let at = [0.62 * centred(i, along_x) + dx, 0.62 * centred(k, along_z) + dz];
+            scene.bodies.push(walker(at, HEADINGS[(i + 2 * k) % 4]));
+        }
+    }
+    scene
+}
+
+/// Size changes the width of the pit, so that there are never more than 16 layers.
+pub(super) fn pile(size: usize) -> Contents {
+    let side = side_for(size.div_ceil(16));
+    // Counted in centimetres so that the usual pit's 15 m is exact.
+    let inner = ((side - 1) * 115 + 240) as f64 / 200.0;
+    let outer = inner + 2.0;
+    let mut scene = on_ground(outer, outer, size);
+    for wall in [-(inner + 1.0), inner + 1.0] {
+        scene.bodies.push(block([wall, 15.0, 0.0], [1.0, 15.0, outer]));
+        scene.bodies.push(block([0.0, 15.0, wall], [outer, 15.0, 1.0]));
+    }
+    let shapes: [Arc<[Shape]>; 3] =
+        [Shape::sphere(0.5), Shape::cuboid([0.4; 3]), Shape::capsule(0.2, 0.3)].map(|s| [s].into());
+    let mut jitter = Jitter::new();
+    for index in 0..size {
+        let (j, i, k) = (index / (side * side), index / side % side, index % side);
+        let stagger = if j % 2 == 1 { 0.25 } else { -0.25 };
+        let [dx, dz] = jitter.draw(0.05);
+        let position = [
+            centred(i, side) * 1.15 + stagger + dx,
+            1.0 + 1.15 * j as f64,
+            centred(k, side) * 1.15 + stagger + dz,
+        ];
+        scene.bodies.push(Body::new(Kind::Dynamic, position, Arc::clone(&shapes[(i + j + k) % 3])));
+    }
+    scene
+}
+
+/// Size changes the number of pyramids, never their height.
+pub(super) fn pyramids(size: usize) -> Contents {
+    const BASE: usize = 10;
+    const BOXES: usize = BASE * (BASE + 1) / 2;
+    let count = groups_for(size, BOXES);
+    let along_x = side_for(count.div_ceil(2));
+    let along_z = count.div_ceil(along_x);
+    let mut scene = on_ground((6 * along_x + 10) as f64, (2 * along_z + 10) as f64, count * BOXES);
+    let cube: Arc<[Shape]> = [Shape::cuboid([0.5; 3])].into();
+    for pyramid in 0..count {
+        let x = centred(pyramid / along_z, along_x) * 12.0;
+        let z = centred(pyramid % along_z, along_z) * 4.0;
+        for row in 0..BASE {
+            for i in 0..BASE - row {
+                let position = [x + centred(i, BASE - row), 0.5 + row as f64, z];
+                scene.bodies.push(Body::new(Kind::Dynamic, position, Arc::clone(&cube)));
+            }
+        }
+    }
+    scene
+}

@@ -1,0 +1,129 @@
+//! The catalogue of built-in scenes.
+//!
+//! They are made with integers and the four basic float operations alone, so every platform gets
+//! the same bits.
+
+mod benchmarks;
+mod mixed;
+
+use crate::description::Contents;
+use crate::error::Error;
+use crate::spelling::nearest;
+
+/// A scene that needs no file. [`Scene::builtin`](crate::Scene::builtin) makes one.
+#[derive(Debug)]
+pub struct Builtin {
+    name: &'static str,
+    summary: &'static str,
+    size: usize,
+    frames: u64,
+    make: fn(usize) -> Contents,
+}
+
+static CATALOGUE: [Builtin; 6] = [
+    Builtin {
+        name: "crowd",
+        summary: "two blocks of steered capsules walk into each other",
+        size: 10_000,
+        frames: 600,
+        make: benchmarks::crowd,
+    },
+    Builtin {
+        name: "crowd100k",
+        summary: "the crowd at ten times the width, up to the first contacts",
+        size: 100_000,
+        frames: 50,
+        make: benchmarks::crowd,
+    },
+    Builtin {
+        name: "melee",
+        summary: "tightly packed capsules push in four directions",
+        size: 100_000,
+        frames: 120,
+        make: benchmarks::melee,
+    },
+    Builtin {
+        name: "pile",
+        summary: "spheres, boxes and capsules fall into a pit",
+        size: 10_000,
+        frames: 300,
+        make: benchmarks::pile,
+    },
+    Builtin {
+        name: "pyramids",
+        summary: "separate pyramids of 55 boxes stand still",
+        size: 11_000,
+        frames: 200,
+        make: benchmarks::pyramids,
+    },
+    Builtin {
+        name: "mixed",
+        summary: "a small yard that uses every feature",
+        size: mixed::YARD_BODIES,
+        frames: 300,
+        make: mixed::yards,
+    },
+];
+
+impl Builtin {
+    /// The most bodies that a built-in scene can be asked for.
+    pub const MAX_SIZE: usize = 2_000_000;
+
+    /// Every built-in scene.
+    pub fn all() -> &'static [Self] {
+        &CATALOGUE
+    }
+
+    /// The scene called `name`, in any letter case.
+    ///
+    /// # Errors
+    /// If there is none. The error suggests the nearest name.
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
+        CATALOGUE.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let nearest = nearest(name, CATALOGUE.iter().map(Self::name));
+            Error::whole(
+                name,
+                format!("no built-in scene has this name; the nearest is `{nearest}`"),
+            )
+        })
+    }
+
+    /// Its name, in lower case.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What happens in it, in one line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// How many moving bodies it has unless told otherwise.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// How many steps a run takes unless told otherwise.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub(crate) fn make(&self, size: Option<usize>) -> Result<Contents, Error> {
+        let size = size.unwrap_or(self.size);
+        if !(1..=Self::MAX_SIZE).contains(&size) {
+            let cause = format!("size must be from 1 to {}, not {size}", Self::MAX_SIZE);
+            return Err(Error::whole(self.name, cause));
+        }
+        let mut contents = (self.make)(size);
+        contents.settings.frames = self.frames;
+        for (body, id) in contents.bodies.iter_mut().zip(1..) {
+            body.id = id;
+        }
+        Ok(contents)
+    }
+}
+
+/// The whole number of groups, at least one, that comes closest to `size` bodies.
+fn groups_for(size: usize, group: usize) -> usize {
+    ((size + group / 2) / group).max(1)
+}

@@ -1,0 +1,88 @@
+//! Cuts a long TOML scene into pieces that are documents in their own right.
+//!
+//! The TOML parser holds tokens, events and a tree for all that it is given, tens of times the size
+//! of the text. Given one piece at a time, it needs a few megabytes for a scene of any length.
+
+use std::ops::Range;
+
+use toml_parser::lexer::TokenKind;
+
+const PIECE_BYTES: usize = 64 * 1024;
+
+/// Ranges that cover `text` in order. All but the first start at a `[[body]]` or `[[command]]`.
+pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for cut in safe_cuts(text) {
+        if cut - start >= PIECE_BYTES {
+            pieces.push(start..cut);
+            start = cut;
+        }
+    }
+    pieces.push(start..text.len());
+    pieces
+}
+
+fn safe_cuts(text: &str) -> Vec<usize> {
+    let mut cuts = Vec::new();
+    let mut up_to_last_body = 0;
+    for offset in header_offsets(text) {
+        let header = &text[offset..];
+        if header.starts_with("[[body]]") {
+            cuts.push(offset);
+            up_to_last_body = cuts.len();
+        } else if header.starts_with("[[command]]") {
+            cuts.push(offset);
+        } else {
+            // This may be a `[[body.shape]]`, which belongs to the last body however far back.
+            cuts.truncate(up_to_last_body);
+        }
+    }
+    cuts
+}
+
+/// Where table headers start. The lexer keeps look-alikes in strings, comments and lists out.
+fn header_offsets(text: &str) -> impl Iterator<Item = usize> {
+    let mut depth = 0_usize;
+    let mut line_is_blank = true;
+    toml_parser::Source::new(text).lex().filter_map(move |token| {
+        let kind = token.kind();
+        let is_header = kind == TokenKind::LeftSquareBracket && depth == 0 && line_is_blank;
+        match kind {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                depth = depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+        if kind != TokenKind::Whitespace {
+            line_is_blank = kind == TokenKind::Newline;
+        }
+        is_header.then(|| token.span().start())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headers_inside_strings_comments_and_lists_are_not_cut_at() {
+        let text = "a = '''\n[[body]]\n'''\n# [[body]]\nb = [\n[[body]]\n]\n  [[body]]\n";
+        assert_eq!(safe_cuts(text), [text.rfind("[[body]]").unwrap()]);
+    }
+
+    #[test]
+    fn a_shape_stays_with_its_body_across_a_command() {
+        let text = "[[body]]\n[[command]]\n[[body.shape]]\n[[command]]\n";
+        assert_eq!(safe_cuts(text), [0, text.rfind("[[command]]").unwrap()]);
+    }
+
+    #[test]
+    fn pieces_of_a_long_scene_are_short_and_cover_it() {
+        let text = "[[body]]\nkind = 'static'\n".repeat(20_000);
+        let pieces = pieces(&text);
+        assert!(pieces.iter().all(|piece| piece.len() < PIECE_BYTES + 100));
+        assert_eq!(pieces.into_iter().map(|piece| &text[piece]).collect::<String>(), text);
+    }
+}

@@ -1,0 +1,119 @@
+//! The built-in scenes have the bodies that their published figures were measured on.
+
+use isostep_scene::{Body, Builtin, Geometry, Kind, Scene};
+
+/// The first two draws of the jitter: the states 1015568748 and 1586005467, worked out apart.
+const UX: f64 = 15496.0 / 32768.0 - 1.0;
+const UZ: f64 = 24200.0 / 32768.0 - 1.0;
+
+fn moving(scene: &Scene) -> usize {
+    scene.bodies().iter().filter(|body| body.kind != Kind::Static).count()
+}
+
+fn half_extents(body: &Body) -> [f64; 3] {
+    match body.shapes[0].geometry {
+        Geometry::Box { half_extents } => half_extents,
+        ref other => panic!("{other:?} is not a box"),
+    }
+}
+
+#[test]
+fn every_scene_has_the_size_and_length_that_the_catalogue_gives() {
+    for builtin in Builtin::all() {
+        let scene = Scene::builtin(builtin.name(), None).unwrap();
+        assert_eq!(moving(&scene), builtin.size(), "{}", builtin.name());
+        assert_eq!(scene.frames(), builtin.frames());
+        assert!(scene.bodies().iter().zip(1..).all(|(body, id)| body.id == id));
+    }
+}
+
+#[test]
+fn size_gives_about_that_many_bodies() {
+    for builtin in Builtin::all() {
+        assert!(moving(&Scene::builtin(builtin.name(), Some(1)).unwrap()) >= 1);
+        for size in [500, 1234, 30_000] {
+            let made = moving(&Scene::builtin(builtin.name(), Some(size)).unwrap());
+            assert!(made.abs_diff(size) <= size / 20, "{}: {made} for {size}", builtin.name());
+        }
+    }
+}
+
+#[test]
+fn bodies_start_over_the_ground_at_any_size() {
+    for name in ["crowd", "melee", "pile", "pyramids"] {
+        for size in [1, 7, 300, 250_000] {
+            let scene = Scene::builtin(name, Some(size)).unwrap();
+            let [x, _, z] = half_extents(&scene.bodies()[0]);
+            let over = |body: &Body| body.position[0].abs() < x && body.position[2].abs() < z;
+            assert!(scene.bodies().iter().all(over), "{name} at {size}");
+        }
+    }
+}
+
+#[test]
+fn crowds_differ_only_in_width() {
+    for (name, size, width) in
+        [("crowd", None, 100), ("crowd100k", None, 1000), ("crowd", Some(400), 4)]
+    {
+        let scene = Scene::builtin(name, size).unwrap();
+        let (bodies, w) = (scene.bodies(), width as f64);
+        assert_eq!(half_extents(&bodies[0]), [100.0, 1.0, w / 2.0 + 50.0]);
+        assert_eq!(bodies[1].position, [-1.0 + 0.1 * UX, 0.9, -(w - 1.0) / 2.0 - 0.25 + 0.1 * UZ]);
+        assert_eq!((bodies[1].velocity, bodies[1].steer), ([1.4, 0.0, 0.0], Some([1.4, 0.0])));
+        let last = &bodies[100 * width];
+        assert!((last.position[0] - 50.0).abs() <= 0.1);
+        assert_eq!((last.steer, last.lock_rotation), (Some([-1.4, 0.0]), [true; 3]));
+    }
+}
+
+#[test]
+fn melee_is_400_by_250_with_four_headings() {
+    let scene = Scene::builtin("melee", None).unwrap();
+    let at = |i: usize, k: usize| &scene.bodies()[1 + 250 * i + k];
+    assert_eq!(half_extents(&scene.bodies()[0]), [200.0, 1.0, 200.0]);
+    assert_eq!(at(0, 0).position, [0.62 * -199.5 + 0.01 * UX, 0.9, 0.62 * -124.5 + 0.01 * UZ]);
+    let headings = [at(0, 0), at(1, 0), at(0, 1), at(1, 1)].map(|body| body.steer.unwrap());
+    assert_eq!(headings, [[1.4, 0.0], [0.0, 1.4], [-1.4, 0.0], [0.0, -1.4]]);
+}
+
+#[test]
+fn pile_has_sixteen_layers_in_a_pit_of_thirty_metres() {
+    let scene = Scene::builtin("pile", None).unwrap();
+    let bodies = scene.bodies();
+    let fixed: Vec<_> =
+        bodies[..5].iter().map(|body| (body.position, half_extents(body))).collect();
+    let expected = [
+        ([0.0, -1.0, 0.0], [17.0, 1.0, 17.0]),
+        ([-16.0, 15.0, 0.0], [1.0, 15.0, 17.0]),
+        ([0.0, 15.0, -16.0], [17.0, 15.0, 1.0]),
+        ([16.0, 15.0, 0.0], [1.0, 15.0, 17.0]),
+        ([0.0, 15.0, 16.0], [17.0, 15.0, 1.0]),
+    ];
+    assert_eq!(fixed, expected);
+    let corner = -12.0 * 1.15 - 0.25;
+    assert_eq!(bodies[5].position, [corner + 0.05 * UX, 1.0, corner + 0.05 * UZ]);
+    assert_eq!(bodies[5].shapes[0].geometry, Geometry::Sphere { radius: 0.5 });
+    assert_eq!(half_extents(&bodies[6]), [0.4; 3]);
+    assert_eq!(bodies[7].shapes[0].geometry, Geometry::Capsule { half_height: 0.2, radius: 0.3 });
+    assert_eq!(bodies[10_004].position[1], 1.0 + 1.15 * 15.0);
+}
+
+#[test]
+fn pyramids_stand_in_ten_columns_of_twenty() {
+    let scene = Scene::builtin("pyramids", None).unwrap();
+    let bodies = scene.bodies();
+    assert_eq!(half_extents(&bodies[0]), [70.0, 1.0, 50.0]);
+    assert_eq!(bodies[1].position, [-58.5, 0.5, -38.0]);
+    assert_eq!(bodies[56].position, [-58.5, 0.5, -34.0]);
+    assert_eq!(bodies[11_000].position, [54.0, 9.5, 38.0]);
+}
+
+#[test]
+fn a_wrong_name_or_size_is_refused() {
+    let error = Scene::builtin("pyramid", None).unwrap_err();
+    assert!(error.cause().contains("`pyramids`"), "{error}");
+    for size in [0, Builtin::MAX_SIZE + 1, usize::MAX] {
+        let error = Scene::builtin("pile", Some(size)).unwrap_err();
+        assert!(error.cause().contains("size must be from 1 to"), "{error}");
+    }
+}
