@@ -31,7 +31,8 @@
 ///     trail.push(*place);
 /// }
 ///
-/// let graph = Graph::compile([Node::Advance, Node::Record, Node::Advance, Node::Record].map(Node::declare));
+/// let program = [Node::Advance, Node::Record, Node::Advance, Node::Record];
+/// let graph = Graph::compile(program.map(Node::declare));
 /// let (mut speed, mut place, mut trail) = (3, 0, Vec::new());
 ///
 /// let frame = Frame::new(FrameParts { speed: &mut speed, place: &mut place, trail: &mut trail });
@@ -96,7 +97,7 @@ macro_rules! nodes {
                     $($node::$variant => $run(
                         tasks,
                         $(&**self.$read.try_read().expect(
-                            concat!($name, " reads ", stringify!($read), ", which is being written"),
+                            concat!($name, " reads ", stringify!($read), ", which is in use"),
                         ),)*
                         $(&mut **self.$write.try_write().expect(
                             concat!($name, " writes ", stringify!($write), ", which is in use"),

@@ -179,7 +179,9 @@ pub struct PerWorker<'a, T>(SharedSlice<'a, T>);
 ///
 /// let mut scratch = [0];
 /// let kept = std::sync::Mutex::new(Vec::new());
-/// Tasks::serial().for_each(2, per_worker(&mut scratch), |_, scratch| kept.lock().unwrap().push(scratch));
+/// Tasks::serial().for_each(2, per_worker(&mut scratch), |_, scratch| {
+///     kept.lock().unwrap().push(scratch);
+/// });
 /// ```
 #[inline]
 pub fn per_worker<T: Send + 'static>(scratch: &mut [T]) -> PerWorker<'_, T> {

@@ -22,26 +22,32 @@ fn conflict(a: (Sets, Sets), b: (Sets, Sets)) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig::with_cases(64))]
 
     #[test]
     fn edges_are_the_transitive_reduction_of_the_conflicts(program in programs()) {
         let pairs = || (0..program.len()).flat_map(|a| (a + 1..program.len()).map(move |b| (a, b)));
         let mut before = vec![vec![false; program.len()]; program.len()];
         for (a, b) in pairs() {
-            before[a][b] = conflict(program[a], program[b]) || (a..b).any(|m| before[a][m] && conflict(program[m], program[b]));
+            before[a][b] =
+                (a..b).any(|m| (m == a || before[a][m]) && conflict(program[m], program[b]));
         }
-        let direct = pairs().filter(|&(a, b)| before[a][b] && !(a..b).any(|m| before[a][m] && before[m][b]));
+        let implied = |a: usize, b: usize| (a..b).any(|m| before[a][m] && before[m][b]);
+        let direct = pairs().filter(|&(a, b)| before[a][b] && !implied(a, b));
         prop_assert_eq!(graph(&program).edges().collect::<Vec<_>>(), direct.collect::<Vec<_>>());
     }
 
     #[test]
-    fn a_node_runs_once_and_after_all_that_it_conflicts_with(program in programs(), threads in 1..5usize) {
+    fn a_node_runs_once_and_after_all_that_it_conflicts_with(
+        program in programs(),
+        threads in 1..5usize,
+    ) {
         let (graph, mut executor) = (graph(&program), Executor::with_threads(threads).unwrap());
         for _ in 0..3 {
             let done: Vec<_> = program.iter().map(|_| AtomicBool::new(false)).collect();
             executor.run(&graph, true, |node, tasks| {
-                assert!((0..node).all(|m| !conflict(program[m], program[node]) || done[m].load(Ordering::Relaxed)));
+                let mut earlier = (0..node).filter(|&m| conflict(program[m], program[node]));
+                assert!(earlier.all(|m| done[m].load(Ordering::Relaxed)));
                 tasks.for_each(3, (), |_, ()| std::thread::yield_now());
                 assert!(!done[node].swap(true, Ordering::Relaxed));
             });

@@ -16,9 +16,8 @@ fn pool(threads: usize) -> Arc<ThreadPool> {
 #[test]
 fn thread_counts_out_of_range_are_refused_or_clamped() {
     for threads in [0, Executor::MAX_THREADS + 1, usize::MAX] {
-        assert!(
-            matches!(Executor::with_threads(threads), Err(PoolError::ThreadCount(given)) if given == threads)
-        );
+        let refused = Executor::with_threads(threads);
+        assert!(matches!(refused, Err(PoolError::ThreadCount(given)) if given == threads));
     }
     assert_eq!(Executor::on_global_pool(0).threads(), 1);
     assert_eq!(Executor::on_global_pool(usize::MAX).threads(), Executor::MAX_THREADS);
