@@ -208,7 +208,11 @@ macro_rules! comparison {
     ($method:ident, $op:tt, $accepts:ident) => {
         #[inline(always)]
         fn $method(&self, other: &Self) -> bool {
-            if SOFT { self.partial_cmp(other).is_some_and(Ordering::$accepts) } else { self.0 $op other.0 }
+            if SOFT {
+                self.partial_cmp(other).is_some_and(Ordering::$accepts)
+            } else {
+                self.0 $op other.0
+            }
         }
     };
 }

@@ -37,14 +37,14 @@
 //!
 //! A velocity alone cannot:
 //!
-//! ```compile_fail,E0277
+//! ```compile_fail,E0308
 //! # use isostep_math::*;
 //! let _ = Position::ORIGIN + Velocity::ZERO;
 //! ```
 //!
 //! Two points have no sum:
 //!
-//! ```compile_fail,E0277
+//! ```compile_fail,E0308
 //! # use isostep_math::*;
 //! let _ = Position::ORIGIN + Position::ORIGIN;
 //! ```

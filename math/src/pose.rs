@@ -9,6 +9,7 @@ use core::ops::Mul;
 /// `parent * child` places in the world a child whose pose is given in the parent's frame. Methods
 /// panic if a result is beyond the range of a [`Position`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Pose {
     /// The frame's origin.

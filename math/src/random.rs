@@ -3,6 +3,7 @@
 //! The algorithm is Chris Doty-Humphrey's SFC64. It has no bad state, so any saved words restore,
 //! and its counter guarantees a period of at least `2^64`.
 
+use crate::{Direction, Fixed32, scale};
 use bytemuck::{Pod, Zeroable};
 
 /// Outputs dropped after seeding, by which time every seed bit has reached every state bit.
@@ -18,6 +19,7 @@ const WARM_UP_ROUNDS: u32 = 18;
 /// assert_eq!(random.below(6), restored.below(6));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Random([u64; 4]);
 
@@ -80,12 +82,33 @@ impl Random {
     #[inline]
     #[track_caller]
     pub fn below(&mut self, n: u32) -> u32 {
-        assert!(n > 0, "there is no integer below zero to draw");
-        // Daniel Lemire's method: scale up, and reject the few draws that would favour some results.
+        assert!(n > 0, "cannot draw from an empty range");
+        // Daniel Lemire's method: scale up, and reject the few draws that would favour some
+        // results.
         loop {
             let scaled = u64::from(self.next_u32()) * u64::from(n);
             if scaled as u32 >= n || scaled as u32 >= n.wrapping_neg() % n {
                 return (scaled >> 32) as u32;
+            }
+        }
+    }
+
+    /// A uniform number from 0 up to, but not including, 1.
+    #[inline]
+    pub fn fraction(&mut self) -> Fixed32<30> {
+        Fixed32::from_raw((self.next_u32() >> 2) as i32)
+    }
+
+    /// A direction, uniform over the sphere.
+    #[inline]
+    pub fn direction(&mut self) -> Direction {
+        // Points of a cube are drawn until one is in the ball; the corners would bias the result.
+        loop {
+            let point = [(); 3].map(|()| i64::from(self.next_u32().cast_signed()));
+            if scale::length(point) < 1 << 31
+                && let Some(unit) = scale::normalize(point.map(i128::from))
+            {
+                return Direction::from_raw(unit);
             }
         }
     }

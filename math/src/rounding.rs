@@ -1,4 +1,4 @@
-//! The integer steps that every fixed-point operation is made of: shifts, quotients and roots,
+//! The integer steps that every fixed-point operation is made of: shifts and quotients,
 //! each rounded once. A tie goes towards positive infinity ("half up").
 //!
 //! A result too large for the working width saturates. Callers work at twice the width they return,
@@ -65,12 +65,10 @@ macro_rules! narrowing {
 narrowing!(checked_i32, saturating_i32, i64, i32);
 narrowing!(checked_i64, saturating_i64, i128, i64);
 
-/// The integer nearest to the square root. The root of an integer is never a tie.
-#[inline]
-pub(crate) const fn nearest_root(square: u128) -> u128 {
-    let root =
-        if square <= u64::MAX as u128 { (square as u64).isqrt() as u128 } else { square.isqrt() };
-    root + (square - root * root > root) as u128
+/// The exact product, in one widening multiplication.
+#[inline(always)]
+pub(crate) const fn product(a: i64, b: i64) -> i128 {
+    a as i128 * b as i128
 }
 
 /// Unwraps the result of a checked operation on behalf of its plain form.

@@ -3,11 +3,13 @@
 //! Each result is worked out at twice the width and then narrowed, so it is rounded exactly once.
 
 use super::{Fixed32, Fixed64};
+use crate::root::nearest_root;
 use crate::rounding::{self, in_range};
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 macro_rules! operator {
-    ($name:ident, $trait:ident, $method:ident, $assign_trait:ident, $assign:ident, $checked:ident) => {
+    ($name:ident, $trait:ident, $method:ident, $assign_trait:ident, $assign:ident,
+        $checked:ident) => {
         impl<const F: u32> $trait for $name<F> {
             type Output = Self;
             #[inline]
@@ -28,10 +30,11 @@ macro_rules! operator {
 }
 
 macro_rules! arithmetic {
-    ($name:ident, $raw:ty, $wide:ty, $shift:ident, $divide:ident, $checked:ident, $saturating:ident) => {
+    ($name:ident, $raw:ty, $wide:ty, $shift:ident, $divide:ident, $checked:ident,
+        $saturating:ident) => {
         impl<const F: u32> $name<F> {
             #[inline(always)]
-            const fn wrap(raw: Option<$raw>) -> Option<Self> {
+            pub(crate) const fn wrap(raw: Option<$raw>) -> Option<Self> {
                 match raw {
                     Some(raw) => Some(Self::from_raw(raw)),
                     None => None,
@@ -229,7 +232,8 @@ macro_rules! arithmetic {
                 }
             }
 
-            /// The quotient with `R` fraction bits, clamped to the range. Panics on division by zero.
+            /// The quotient with `R` fraction bits, clamped to the range. Panics on division by
+            /// zero.
             #[inline]
             pub const fn saturating_div_into<const R: u32, const G: u32>(
                 self,
@@ -241,17 +245,17 @@ macro_rules! arithmetic {
             /// The nearest value to the square root. Panics if the number is negative.
             #[inline]
             #[track_caller]
-            pub const fn sqrt(self) -> Self {
+            pub fn sqrt(self) -> Self {
                 in_range(self.checked_sqrt())
             }
 
             /// The nearest value to the square root, or `None` if the number is negative.
             #[inline]
-            pub const fn checked_sqrt(self) -> Option<Self> {
+            pub fn checked_sqrt(self) -> Option<Self> {
                 if self.0 < 0 {
                     None
                 } else {
-                    Some(Self(rounding::nearest_root((self.0 as u128) << F) as $raw))
+                    Some(Self(nearest_root((self.0 as u128) << F) as $raw))
                 }
             }
         }

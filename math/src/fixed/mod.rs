@@ -4,16 +4,32 @@
 //! build profile, the `checked_` forms return `None`, and the `saturating_` forms clamp.
 
 mod arithmetic;
+mod decimal;
+mod four;
+mod full_width;
+
+pub use four::{Fixed32x4, Fixed64x4};
+pub use full_width::Fixed128;
 
 use crate::{Float32, binary, rounding};
 use bytemuck::{Pod, Zeroable};
-use core::fmt;
 
 /// A 32-bit fixed-point number with `F` fraction bits, from 0 to 30.
 ///
 /// It covers `-2^(31-F)` up to just under `2^(31-F)` in steps of `2^-F`. Results round half up.
 /// Operators panic on overflow and on division by zero, in release builds too.
+///
+/// ```
+/// use isostep_math::{Fixed32, fixed32};
+///
+/// let speed: Fixed32<20> = fixed32!(1500.25);
+/// let cosine: Fixed32<30> = fixed32!(0.5);
+/// let along: Fixed32<20> = speed.mul_into(cosine);
+/// assert_eq!(along.to_string(), "750.125");
+/// assert_eq!(speed.checked_add(speed), None);
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Fixed32<const F: u32>(i32);
 
@@ -22,6 +38,7 @@ pub struct Fixed32<const F: u32>(i32);
 /// It covers `-2^(63-F)` up to just under `2^(63-F)` in steps of `2^-F`. Results round half up.
 /// Operators panic on overflow and on division by zero, in release builds too.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Fixed64<const F: u32>(i64);
 
@@ -64,12 +81,6 @@ macro_rules! representation {
                 Float32::from_i64(self.0 as i64) * Float32::from_bits((127 - F) << 23)
             }
         }
-
-        impl<const F: u32> fmt::Debug for $name<F> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Debug::fmt(&self.to_f64(), f)
-            }
-        }
     };
 }
 
@@ -85,7 +96,8 @@ impl<const F: u32> Fixed32<F> {
 }
 
 impl<const F: u32> Fixed64<F> {
-    /// The same number in 32 bits with `R` fraction bits, rounded half up, or `None` if it does not fit.
+    /// The same number in 32 bits with `R` fraction bits, rounded half up, or `None` if it does not
+    /// fit.
     #[inline]
     pub const fn narrow<const R: u32>(self) -> Option<Fixed32<R>> {
         match rounding::checked_i32(rounding::shift_i64(self.0, F as i32 - R as i32)) {

@@ -44,6 +44,7 @@ impl core::error::Error for NumberError {}
 /// assert_eq!(Number::from(2048).to_fixed32::<20>(), Err(NumberError::OutOfRange));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Number(f64);
 

@@ -16,6 +16,7 @@ use bytemuck::{Pod, Zeroable};
 /// # Ok::<(), NumberError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Vector([f64; 3]);
 
@@ -55,6 +56,7 @@ impl<T: Into<Number>> From<[T; 3]> for Vector {
 
 /// Any quaternion that a caller may pass, in the order x, y, z, w, not yet checked or normalised.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(transparent)]
 pub struct Quaternion([f64; 4]);
 

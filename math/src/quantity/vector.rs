@@ -1,13 +1,15 @@
 //! The vector quantities that are held in fixed point.
 
+use super::operators::{negation, scaling, sums};
 use crate::{Fixed32, Fixed64, NumberError, Vector};
 use bytemuck::{Pod, Zeroable};
-use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use core::ops::Sub;
 
 macro_rules! vector {
     ($(#[$doc:meta])* $name:ident, $fixed:ty, $raw:ty) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[repr(C)]
         pub struct $name {
             /// The x component.
@@ -22,10 +24,20 @@ macro_rules! vector {
             /// All zeros.
             pub const ZERO: Self = Self::from_raw([0; 3]);
 
+            /// Gives three plain numbers this quantity's unit.
+            #[inline]
+            pub const fn new(x: $fixed, y: $fixed, z: $fixed) -> Self {
+                Self { x, y, z }
+            }
+
             /// The value whose components are this many steps of the format.
             #[inline]
             pub const fn from_raw([x, y, z]: [$raw; 3]) -> Self {
-                Self { x: <$fixed>::from_raw(x), y: <$fixed>::from_raw(y), z: <$fixed>::from_raw(z) }
+                Self {
+                    x: <$fixed>::from_raw(x),
+                    y: <$fixed>::from_raw(y),
+                    z: <$fixed>::from_raw(z),
+                }
             }
 
             /// The components, in steps of the format.
@@ -63,52 +75,6 @@ macro_rules! input {
     )*};
 }
 
-macro_rules! sums {
-    ($($name:ident + $other:ident),*) => {$(
-        impl Add<$other> for $name {
-            type Output = Self;
-            #[inline]
-            #[track_caller]
-            fn add(self, other: $other) -> Self {
-                Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
-            }
-        }
-        impl Sub<$other> for $name {
-            type Output = Self;
-            #[inline]
-            #[track_caller]
-            fn sub(self, other: $other) -> Self {
-                Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
-            }
-        }
-        impl AddAssign<$other> for $name {
-            #[inline]
-            fn add_assign(&mut self, other: $other) {
-                *self = *self + other;
-            }
-        }
-        impl SubAssign<$other> for $name {
-            #[inline]
-            fn sub_assign(&mut self, other: $other) {
-                *self = *self - other;
-            }
-        }
-    )*};
-}
-
-macro_rules! negation {
-    ($($name:ident),*) => {$(
-        impl Neg for $name {
-            type Output = Self;
-            #[inline]
-            #[track_caller]
-            fn neg(self) -> Self {
-                Self { x: -self.x, y: -self.y, z: -self.z }
-            }
-        }
-    )*};
-}
-
 vector!(
     /// A point in the world, in metres: steps of `2^-20` m, up to `2^43` m from the origin.
     Position, Fixed64<20>, i64
@@ -131,22 +97,67 @@ vector!(
 );
 vector!(
     /// A unit vector, in steps of `2^-30`.
+    ///
+    /// The `direction` methods and `TryFrom<Vector>` normalise. `new` and `from_raw` do not check.
     Direction, Fixed32<30>, i32
 );
 
-input!(Position: to_fixed64, Offset: to_fixed64, Displacement: to_fixed32, Velocity: to_fixed32, AngularVelocity: to_fixed32);
-sums!(
+input!(
+    Position: to_fixed64,
+    Offset: to_fixed64,
+    Displacement: to_fixed32,
+    Velocity: to_fixed32,
+    AngularVelocity: to_fixed32
+);
+
+macro_rules! checked_sums {
+    ($($name:ident + $other:ident),*) => {$(
+        impl $name {
+            /// The sum, or `None` on overflow.
+            #[inline]
+            pub fn checked_add(self, other: $other) -> Option<Self> {
+                let (x, y) = (self.x.checked_add(other.x)?, self.y.checked_add(other.y)?);
+                Some(Self { x, y, z: self.z.checked_add(other.z)? })
+            }
+
+            /// The difference, or `None` on overflow.
+            #[inline]
+            pub fn checked_sub(self, other: $other) -> Option<Self> {
+                let (x, y) = (self.x.checked_sub(other.x)?, self.y.checked_sub(other.y)?);
+                Some(Self { x, y, z: self.z.checked_sub(other.z)? })
+            }
+        }
+
+        sums!($name + $other => x, y, z);
+    )*};
+}
+
+checked_sums!(
     Position + Offset,
     Offset + Offset,
     Displacement + Displacement,
     Velocity + Velocity,
     AngularVelocity + AngularVelocity
 );
-negation!(Offset, Displacement, Velocity, AngularVelocity, Direction);
+negation!(Offset => x, y, z);
+negation!(Displacement => x, y, z);
+negation!(Velocity => x, y, z);
+negation!(AngularVelocity => x, y, z);
+negation!(Direction => x, y, z);
+scaling!(Offset => x, y, z);
+scaling!(Displacement => x, y, z);
+scaling!(Velocity => x, y, z);
+scaling!(AngularVelocity => x, y, z);
 
 impl Position {
     /// The origin of the world.
     pub const ORIGIN: Self = Self::ZERO;
+
+    /// `self - origin`, or `None` if they are more than `2^43` m apart on an axis.
+    #[inline]
+    pub fn checked_offset_from(self, origin: Self) -> Option<Offset> {
+        (self - Self::ORIGIN).checked_sub(origin - Self::ORIGIN)
+    }
 }
 
 impl Sub for Position {
@@ -158,7 +169,30 @@ impl Sub for Position {
     }
 }
 
+impl From<Displacement> for Offset {
+    #[inline]
+    fn from(Displacement { x, y, z }: Displacement) -> Self {
+        Self { x: x.widen(), y: y.widen(), z: z.widen() }
+    }
+}
+
+impl TryFrom<Offset> for Displacement {
+    type Error = NumberError;
+    #[inline]
+    fn try_from(Offset { x, y, z }: Offset) -> Result<Self, NumberError> {
+        let narrow = |component: Fixed64<20>| component.narrow().ok_or(NumberError::OutOfRange);
+        Ok(Self { x: narrow(x)?, y: narrow(y)?, z: narrow(z)? })
+    }
+}
+
 impl Direction {
-    /// How many steps the squared length may be from one. Rounding three components moves it by under two.
+    /// Along the x axis.
+    pub const X: Self = Self::from_raw([1 << 30, 0, 0]);
+    /// Along the y axis.
+    pub const Y: Self = Self::from_raw([0, 1 << 30, 0]);
+    /// Along the z axis.
+    pub const Z: Self = Self::from_raw([0, 0, 1 << 30]);
+
+    /// How many steps the squared length may be from one. Rounding moves it by under two.
     pub(crate) const TOLERANCE: u32 = 4;
 }

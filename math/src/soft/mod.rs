@@ -1,8 +1,8 @@
 //! IEEE-754 binary32 in integer code. This is the definition of [`Float32`](crate::Float32): the
 //! hardware is used only for operations on which it gives the same bits.
 //!
-//! Operands and results are bit patterns. Rounding is to nearest, ties to even; subnormals are kept;
-//! every NaN result is [`NAN`]. Nothing here reads or changes the thread's float environment.
+//! Operands and results are bit patterns. Rounding is to nearest, ties to even; subnormals are
+//! kept; every NaN result is [`NAN`]. Nothing here reads or changes the thread's float environment.
 //!
 //! ```
 //! use isostep_math::soft;

@@ -1,14 +1,18 @@
 //! [`Rotation`]: a unit quaternion in fixed point, composed and applied with wide intermediates.
 
-use crate::rounding::{checked_i64, in_range, shift_i64, shift_i128};
-use crate::{Fixed32, Offset, scale};
+mod axis_angle;
+
+use crate::rounding::{
+    checked_i32, checked_i64, in_range, product, saturating_i32, shift_i64, shift_i128,
+};
+use crate::{AngularVelocity, Direction, Displacement, Fixed32, Offset, Velocity, scale};
 use bytemuck::{Pod, Zeroable};
 use core::ops::Mul;
 
 /// A rotation, held as a unit quaternion in steps of `2^-30`, in the order x, y, z, w.
 ///
-/// No quaternion on a grid is exactly unit, so every operation divides the norm out. `a * b` applies
-/// `b` first. A quaternion and its negation turn vectors alike but do not compare equal.
+/// A quaternion on a grid is seldom exactly unit, so turning a vector divides the norm out. `a * b`
+/// applies `b` first. A quaternion and its negation turn vectors alike but do not compare equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Rotation([Fixed32<30>; 4]);
@@ -23,8 +27,8 @@ impl Rotation {
 
     /// The rotation with these components, in steps of `2^-30`. They are not checked.
     ///
-    /// If the squared norm is not within `2^-19` of one, every operation pays to normalise it first,
-    /// and if all four are zero, operations panic.
+    /// If the squared norm is not within `2^-19` of one, every operation pays to normalise it
+    /// first, and if all four are zero, operations panic.
     #[inline]
     pub const fn from_raw([x, y, z, w]: [i32; 4]) -> Self {
         Self([
@@ -76,7 +80,7 @@ impl Rotation {
     #[inline]
     pub(crate) fn rotate_raw(self, vector: [i64; 3]) -> Option<[i64; 3]> {
         let turn = |row: [i64; 3]| {
-            let term = |i: usize| i128::from(row[i]) * i128::from(vector[i]);
+            let term = |i: usize| product(row[i], vector[i]);
             checked_i64(shift_i128(term(0) + term(1) + term(2), 60))
         };
         let [x, y, z] = self.rows();
@@ -88,7 +92,7 @@ impl Rotation {
     pub(crate) fn rows(self) -> [[i64; 3]; 3] {
         let [x, y, z, w] = self.unit();
         let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
-        let times = |a: i64, b: i64| ((i128::from(a) * i128::from(b)) >> 60) as i64;
+        let times = |a: i64, b: i64| (product(a, b) >> 60) as i64;
         // 1 / (1 + e) is 1 - e + e², to within 2^-57 for any e that the tolerance allows.
         let excess = xx + yy + zz + ww - (1 << 60);
         let correction = times(excess, excess) - excess;
@@ -100,7 +104,8 @@ impl Rotation {
         ]
     }
 
-    /// Components whose norm is within the tolerance, so that sums of their products fit in 64 bits.
+    /// Components whose norm is within the tolerance, so that sums of their products fit in 64
+    /// bits.
     #[inline]
     pub(crate) fn unit(self) -> [i64; 4] {
         let [x, y, z, w] =
@@ -136,7 +141,48 @@ impl Mul for Rotation {
             aw * bz + ax * by - ay * bx + az * bw,
             aw * bw - ax * bx - ay * by - az * bz,
         ];
-        let product = Self::from_raw(exact.map(|c| shift_i64(c, 30) as i32));
-        if product.is_normalized() { product } else { Self::normalized(exact.map(i128::from)) }
+        let rounded = Self::from_raw(exact.map(|c| shift_i64(c, 30) as i32));
+        if rounded.is_normalized() { rounded } else { Self::normalized(exact.map(i128::from)) }
+    }
+}
+
+impl Mul<Offset> for Rotation {
+    type Output = Offset;
+    #[inline]
+    #[track_caller]
+    fn mul(self, offset: Offset) -> Offset {
+        self.rotate(offset)
+    }
+}
+
+macro_rules! turns {
+    ($($name:ident),*) => {$(
+        /// Panics if a component of the result does not fit.
+        impl Mul<$name> for Rotation {
+            type Output = $name;
+            #[inline]
+            #[track_caller]
+            fn mul(self, vector: $name) -> $name {
+                let [x, y, z] =
+                    in_range(self.rotate_raw(vector.raw().map(i64::from))).map(checked_i32);
+                $name::from_raw([in_range(x), in_range(y), in_range(z)])
+            }
+        }
+    )*};
+}
+
+turns!(Displacement, Velocity, AngularVelocity);
+
+/// The result is normalised again if rounding has moved its length, so repeated turns never drift.
+impl Mul<Direction> for Rotation {
+    type Output = Direction;
+    #[inline]
+    fn mul(self, direction: Direction) -> Direction {
+        let turned = in_range(self.rotate_raw(direction.raw().map(i64::from)));
+        let raw = turned.map(saturating_i32);
+        if scale::is_unit(raw, Direction::TOLERANCE) {
+            return Direction::from_raw(raw);
+        }
+        scale::normalize(turned.map(i128::from)).map_or(Direction::ZERO, Direction::from_raw)
     }
 }
