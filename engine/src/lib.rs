@@ -1,1 +1,49 @@
-//! A deterministic 3D physics engine: the same bits on any thread count and platform.
+//! A deterministic 3D physics engine: the same world and the same calls give the same bits on any
+//! thread count, CPU and platform.
+//!
+//! ```
+//! use isostep::{BodyDef, Event, Rules, ShapeDef, World};
+//!
+//! let mut world = World::new(Rules::default())?;
+//! let floor = world.add_body(BodyDef::fixed().at([0, -1, 0]))?;
+//! world.add_shape(floor, ShapeDef::cuboid([50, 1, 50]))?;
+//! let ball = world.add_body(BodyDef::dynamic().at([0, 5, 0]))?;
+//! world.add_shape(ball, ShapeDef::sphere(0.5))?;
+//!
+//! world.set_threads(4)?; // Any count gives the same bits.
+//! while !matches!(world.events(), [Event::ContactBegin { .. }]) {
+//!     world.step()?;
+//! }
+//! let [_, height, _] = world.body(ball)?.position().to_f64();
+//! assert!(height < 0.6);
+//! # Ok::<(), isostep::Error>(())
+//! ```
+//!
+//! Units are metres, kilograms, seconds and radians. A call that returns an error has changed
+//! nothing.
+#![forbid(unsafe_code)]
+
+mod collision;
+mod dynamics;
+mod error;
+mod events;
+mod hash;
+mod ids;
+mod input;
+mod rules;
+mod step;
+mod tuning;
+mod world;
+
+pub use collision::{Filter, ShapeDef};
+pub use dynamics::{Axes, BodyDef, BodyKind, MassDef};
+pub use error::Error;
+pub use events::{Event, Quantity};
+pub use hash::StateHash;
+pub use ids::{BodyId, ShapeId};
+pub use isostep_math as math;
+pub use isostep_schedule::rayon;
+pub use rules::{Combine, Rules};
+pub use step::Counters;
+pub use tuning::Tuning;
+pub use world::{Body, World};

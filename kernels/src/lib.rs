@@ -1,1 +1,18 @@
-//! Collision and solver kernels on SIMD lanes, internal to Isostep.
+//! The arithmetic of an Isostep step, as functions over slices.
+//!
+//! Nothing here knows of worlds, threads or clocks. The crate is internal to Isostep: its items
+//! may change in any release.
+#![forbid(unsafe_code)]
+
+#[macro_use]
+mod macros;
+
+pub mod body;
+pub mod bounds;
+pub mod contact;
+pub mod convert;
+pub mod mass;
+pub mod narrow;
+pub mod shape;
+pub mod solver;
+pub mod tree;

@@ -1,0 +1,101 @@
+//! A changing set of boxes, as one large tree that is seldom rebuilt and a small one of newcomers.
+
+use isostep_kernels::tree::{CoarseBox, Tree};
+
+use super::Proxy;
+
+/// A rebuild costs about as much as this many node visits for each leaf.
+const REBUILD_COST: usize = 16;
+/// The large tree is rebuilt once this many rebuilds' worth of work has gone into it since it
+/// began to loosen. That bounds both the share of time spent rebuilding and how bad it can get.
+const PATIENCE: usize = 8;
+
+/// Where a box is in its forest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Place {
+    #[default]
+    Nowhere,
+    Main(u32),
+    Recent(u32),
+}
+
+#[derive(Default)]
+pub(super) struct Forest {
+    main: Tree,
+    recent: Tree,
+    arrivals: Vec<u32>,
+    /// Whether anything changed since the large tree was built, and the work done since then.
+    loosened: bool,
+    work: usize,
+}
+
+impl Forest {
+    /// The box joins a tree at the next [`settle`](Self::settle).
+    pub fn insert(&mut self, slot: u32) {
+        self.arrivals.push(slot);
+    }
+
+    pub fn update(&mut self, place: Place, bounds: &CoarseBox) {
+        self.loosened = true;
+        match place {
+            Place::Nowhere => {}
+            Place::Main(leaf) => self.main.set(leaf as usize, bounds),
+            Place::Recent(leaf) => self.recent.set(leaf as usize, bounds),
+        }
+    }
+
+    pub fn remove(&mut self, place: Place) {
+        self.update(place, &CoarseBox::EMPTY);
+        self.work += REBUILD_COST * PATIENCE;
+    }
+
+    /// Counts the nodes that queries visited.
+    pub fn charge(&mut self, visits: usize) {
+        if self.loosened {
+            self.work = self.work.saturating_add(visits);
+        }
+    }
+
+    /// Makes the trees ready for queries. `fixed` says which forest this is.
+    pub fn settle(&mut self, proxies: &mut [Proxy], fixed: bool) {
+        let newcomers = self.recent.len() + self.arrivals.len();
+        let overdue = self.work > REBUILD_COST * PATIENCE * self.main.len();
+        let whole = overdue || newcomers > self.main.len() / 4;
+        if whole || !self.arrivals.is_empty() {
+            let mut gather = |tree: &Tree, place: fn(u32) -> Place| {
+                let still_here = |&(leaf, slot): &(u32, u32)| {
+                    let proxy = &proxies[slot as usize];
+                    proxy.place == place(leaf) && proxy.fixed == fixed
+                };
+                self.arrivals
+                    .extend((0..).zip(tree.items()).filter(still_here).map(|(_, slot)| slot));
+            };
+            gather(&self.recent, Place::Recent);
+            if whole {
+                gather(&self.main, Place::Main);
+                self.recent.rebuild(&[], |_| CoarseBox::EMPTY);
+                rebuild(&mut self.main, &self.arrivals, proxies, Place::Main);
+                (self.loosened, self.work) = (false, 0);
+            } else {
+                rebuild(&mut self.recent, &self.arrivals, proxies, Place::Recent);
+                self.work += REBUILD_COST * newcomers;
+            }
+            self.arrivals.clear();
+        }
+        self.main.refit();
+        self.recent.refit();
+    }
+
+    /// Calls `found` with each box that overlaps `bounds`, and returns the nodes visited.
+    #[inline]
+    pub fn query(&self, bounds: &CoarseBox, mut found: impl FnMut(u32)) -> usize {
+        [&self.main, &self.recent].into_iter().map(|tree| tree.query(bounds, &mut found)).sum()
+    }
+}
+
+fn rebuild(tree: &mut Tree, slots: &[u32], proxies: &mut [Proxy], place: fn(u32) -> Place) {
+    tree.rebuild(slots, |slot| proxies[slot as usize].loose);
+    for (leaf, slot) in (0..).zip(tree.items()) {
+        proxies[slot as usize].place = place(leaf);
+    }
+}

@@ -1,0 +1,139 @@
+//! The broad phase: which pairs of shapes a frame considers.
+//!
+//! Those are exactly the pairs that can collide, have an active shape, and whose swept boxes
+//! overlap. They are found by filtering a cached superset, the pairs whose loose boxes overlap.
+
+use isostep_schedule::{Outputs, Tasks, chunks};
+use rustc_hash::FxHashSet;
+
+use super::{Colliders, Proxies};
+use crate::tuning::Tune;
+
+/// A pair with no contact. It holds no state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Candidate {
+    /// As the sides of a contact.
+    pub shapes: [u32; 2],
+    /// It is among this frame's pairs.
+    pub near: bool,
+}
+
+#[derive(Default)]
+struct Search {
+    found: Vec<[u32; 2]>,
+    /// The nodes visited in each forest.
+    visits: [usize; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Pairs {
+    pub candidates: Vec<Candidate>,
+    /// The pairs that are candidates or have a contact, awake or asleep.
+    known: FxHashSet<u64>,
+    searches: Outputs<Search>,
+    dropped: Outputs<Vec<u32>>,
+}
+
+#[inline]
+fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+impl Pairs {
+    /// With no candidates, for a world whose contacts are `contacts`.
+    pub fn with_contacts(contacts: impl Iterator<Item = [u32; 2]>) -> Self {
+        Self { known: contacts.map(key).collect(), ..Self::default() }
+    }
+
+    pub fn knows(&self, shapes: [u32; 2]) -> bool {
+        self.known.contains(&key(shapes))
+    }
+
+    /// How many pairs are candidates or contacts.
+    pub fn known_count(&self) -> usize {
+        self.known.len()
+    }
+
+    /// A contact is gone, and its pair is left to be found again.
+    pub fn forget(&mut self, shapes: [u32; 2]) {
+        self.known.remove(&key(shapes));
+    }
+
+    /// A contact ended, and its pair is a candidate again.
+    pub fn demote(&mut self, shapes: [u32; 2], proxies: &Proxies) {
+        self.candidates.push(Candidate { shapes, near: proxies.paired(shapes) });
+    }
+
+    pub fn update(
+        &mut self,
+        tasks: &Tasks,
+        tune: &Tune,
+        colliders: &Colliders,
+        proxies: &mut Proxies,
+    ) {
+        proxies.settle();
+        self.search(tasks, tune, colliders, proxies);
+        self.filter(tasks, tune, colliders, proxies);
+    }
+
+    fn search(&mut self, tasks: &Tasks, tune: &Tune, colliders: &Colliders, proxies: &mut Proxies) {
+        let Proxies { boxes, searching, forests, .. } = &*proxies;
+        let partition = tasks.split(searching.len(), tune.grain(64));
+        let known = &self.known;
+        tasks.for_each(partition.count(), self.searches.lend(partition.count()), |task, search| {
+            search.found.clear();
+            search.visits = [0; 2];
+            for &slot in &searching[partition.range(task)] {
+                let proxy = &boxes[slot as usize];
+                let mut consider = |other: u32| {
+                    // Of two that both search, one reports: the one that can move, or the lower.
+                    let theirs = &boxes[other as usize];
+                    let ours = !theirs.searching || (proxy.fixed, slot) < (theirs.fixed, other);
+                    if ours
+                        && (proxy.active || theirs.active)
+                        && !known.contains(&key([slot, other]))
+                    {
+                        search.found.extend(colliders.sides([slot, other]));
+                    }
+                };
+                search.visits[0] += forests[0].query(&proxy.loose, &mut consider);
+                if !proxy.fixed {
+                    search.visits[1] += forests[1].query(&proxy.loose, &mut consider);
+                }
+            }
+        });
+        self.known.reserve(self.searches.iter().map(|search| search.found.len()).sum());
+        for search in self.searches.iter() {
+            self.known.extend(search.found.iter().copied().map(key));
+            self.candidates
+                .extend(search.found.iter().map(|&shapes| Candidate { shapes, near: false }));
+            for (forest, visits) in proxies.forests.iter_mut().zip(search.visits) {
+                forest.charge(visits);
+            }
+        }
+    }
+
+    fn filter(&mut self, tasks: &Tasks, tune: &Tune, colliders: &Colliders, proxies: &Proxies) {
+        let partition = tasks.split(self.candidates.len(), tune.grain(1024));
+        let parts = (chunks(&mut self.candidates, partition), self.dropped.lend(partition.count()));
+        tasks.for_each(partition.count(), parts, |task, (candidates, dropped)| {
+            dropped.clear();
+            for (index, candidate) in partition.range(task).zip(candidates) {
+                let [a, b] = candidate.shapes.map(|slot| &proxies.boxes[slot as usize]);
+                let mut keep = (a.active | b.active) & a.loose.overlaps(&b.loose);
+                if keep && (a.edited || b.edited) {
+                    let sides = colliders.sides(candidate.shapes);
+                    keep = sides.is_some();
+                    candidate.shapes = sides.unwrap_or(candidate.shapes);
+                }
+                candidate.near = a.swept.overlaps(&b.swept);
+                if !keep {
+                    dropped.push(index as u32);
+                }
+            }
+        });
+        for &index in self.dropped.iter().flatten().rev() {
+            self.known.remove(&key(self.candidates.swap_remove(index as usize).shapes));
+        }
+    }
+}

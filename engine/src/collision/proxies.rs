@@ -1,0 +1,162 @@
+//! Each shape's box in the broad phase.
+//!
+//! The swept box is defined by the rules and decides which pairs a frame has. The loose box around
+//! it is a cache: only a shape that leaves its loose box searches for new neighbours.
+
+use isostep_kernels::convert::float;
+use isostep_kernels::tree::CoarseBox;
+use isostep_math::lanes::{Float32x4, Lanes, Vec3};
+use isostep_math::{Aabb, Float32, Position};
+
+use super::Collider;
+use super::forest::{Forest, Place};
+
+/// A coarse unit is 2^12 raw units, about 4 mm.
+const COARSE_BITS: u32 = 12;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Proxy {
+    pub swept: Aabb,
+    pub(super) loose: CoarseBox,
+    pub(super) place: Place,
+    /// Which forest it is in.
+    pub(super) fixed: bool,
+    /// Its body is awake, or the caller has just changed it. A pair needs one active shape.
+    pub(super) active: bool,
+    /// It searches for neighbours in this frame.
+    pub(super) searching: bool,
+    /// A copy of the collider's mark, to spare a second memory access for every pair.
+    pub(super) edited: bool,
+}
+
+/// A shape that must search for neighbours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    slot: u32,
+    /// Its new loose box does not even touch its old one, so its leaf is in the wrong place.
+    jumped: bool,
+}
+
+/// Maps positions to coarse coordinates around an origin near the world's shapes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grid(Position);
+
+impl Grid {
+    /// Any map that never descends keeps overlapping boxes overlapping. Beyond 4,000 km from the
+    /// origin the cells grow to 16 m, which reaches across the whole range of positions.
+    #[inline(always)]
+    fn coarse(self, point: Position) -> [i32; 3] {
+        const NEAR: i64 = 1 << 30;
+        let (point, origin) = (point.raw(), self.0.raw());
+        std::array::from_fn(|axis| {
+            let cell = (point[axis] - origin[axis]) >> COARSE_BITS;
+            let near = cell.clamp(-NEAR, NEAR);
+            (near + ((cell - near) >> 12)) as i32
+        })
+    }
+}
+
+impl Proxy {
+    /// Takes this frame's swept box. `travel` is the expected displacement, and `slack` scales the
+    /// room left for later frames.
+    #[inline]
+    pub fn update(
+        &mut self,
+        (slot, collider): (u32, &Collider),
+        (swept, travel): (Aabb, Vec3),
+        awake: bool,
+        (grid, slack): (Grid, Float32),
+    ) -> Option<Move> {
+        /// The frames of travel for which a loose box leaves room.
+        const LOOK_AHEAD: Float32 = float(8.0);
+        /// The room on every side, in metres.
+        const ROOM: Float32 = float(0.04);
+        const CELLS_PER_METRE: Float32 = float(256.0);
+        let active = awake || collider.edited;
+        let roused = active && !self.active;
+        (self.swept, self.active, self.edited) = (swept, active, collider.edited);
+
+        let tight = CoarseBox { min: grid.coarse(swept.min), max: grid.coarse(swept.max) };
+        let room = if awake { ROOM.min(collider.inner_radius) } else { Float32::ZERO };
+        let most = collider.outer_radius.min(float(10.0));
+        // A box that was left for a fast shape would go on collecting pairs after it stopped.
+        let spare = (0..3).map(|i| {
+            self.loose.max[i]
+                .abs_diff(self.loose.min[i])
+                .wrapping_sub(tight.max[i].abs_diff(tight.min[i]))
+        });
+        let oversized = || {
+            Float32::from_i64(spare.max().unwrap_or(0).into())
+                > (most + room) * (CELLS_PER_METRE * float(12.0))
+        };
+        if !roused && !collider.edited && self.loose.contains(&tight) && !oversized() {
+            return None;
+        }
+        let ahead = (travel * LOOK_AHEAD).clamp_to(Vec3::all(most)).with(Float32::ZERO);
+        let (room, scale) = (Float32x4::splat(room), Float32x4::splat(slack * CELLS_PER_METRE));
+        let below = ((ahead.min(Float32x4::ZERO) - room) * scale).round_to_i32();
+        let above = ((ahead.max(Float32x4::ZERO) + room) * scale).round_to_i32();
+        let loose = CoarseBox {
+            min: std::array::from_fn(|axis| tight.min[axis] + below[axis]),
+            max: std::array::from_fn(|axis| tight.max[axis] + above[axis]),
+        };
+        let jumped = !loose.overlaps(&self.loose) || self.fixed != collider.owner.fixed;
+        (self.loose, self.searching) = (loose, true);
+        Some(Move { slot, jumped })
+    }
+}
+
+/// All the boxes, by shape slot, and the trees over them.
+#[derive(Default)]
+pub(crate) struct Proxies {
+    pub boxes: Vec<Proxy>,
+    /// The shapes that search in this frame.
+    pub(super) searching: Vec<u32>,
+    /// Shapes that can move, then shapes that cannot.
+    pub(super) forests: [Forest; 2],
+    grid: Option<Grid>,
+}
+
+impl Proxies {
+    /// Starts a frame for `slots` shape slots, and returns the grid. A new one centres on `origin`.
+    pub fn begin(&mut self, slots: usize, origin: Position) -> Grid {
+        for slot in self.searching.drain(..) {
+            self.boxes[slot as usize].searching = false;
+        }
+        self.boxes.resize(slots, Proxy::default());
+        *self.grid.get_or_insert(Grid(origin))
+    }
+
+    pub fn apply(&mut self, Move { slot, jumped }: Move, colliders: &[Collider]) {
+        let proxy = &mut self.boxes[slot as usize];
+        self.searching.push(slot);
+        if !jumped {
+            return self.forests[usize::from(proxy.fixed)].update(proxy.place, &proxy.loose);
+        }
+        if proxy.place != Place::Nowhere {
+            self.forests[usize::from(proxy.fixed)].remove(proxy.place);
+        }
+        (proxy.place, proxy.fixed) = (Place::Nowhere, colliders[slot as usize].owner.fixed);
+        self.forests[usize::from(proxy.fixed)].insert(slot);
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let proxy = std::mem::take(&mut self.boxes[slot as usize]);
+        self.forests[usize::from(proxy.fixed)].remove(proxy.place);
+        self.boxes[slot as usize].edited = true;
+    }
+
+    /// Makes the trees ready for queries, once every move is applied.
+    pub fn settle(&mut self) {
+        for (forest, fixed) in self.forests.iter_mut().zip([false, true]) {
+            forest.settle(&mut self.boxes, fixed);
+        }
+    }
+
+    /// Whether two shapes are among this frame's pairs, if they can collide at all.
+    #[inline]
+    pub fn paired(&self, [a, b]: [u32; 2]) -> bool {
+        let (a, b) = (&self.boxes[a as usize], &self.boxes[b as usize]);
+        (a.active || b.active) && a.swept.overlaps(&b.swept)
+    }
+}

@@ -1,0 +1,228 @@
+//! Every body in the world, in columns by slot. No result depends on a slot's number.
+
+use isostep_kernels::body::{BodyState, Load, Response};
+use isostep_math::{AngularVelocity, Velocity};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Axes, BodyKind, MassProperties, Properties};
+use crate::collision::Owner;
+use crate::hash::{self, Digest};
+use crate::{BodyId, Error};
+
+/// Whether a step moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Activity {
+    /// Static, or kinematic with no velocity.
+    #[default]
+    Still,
+    /// At this position in [`Bodies::awake`].
+    Awake(u32),
+    /// In this group of sleepers.
+    Asleep(u32),
+}
+
+/// The part of a body that a step seldom reads.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    pub properties: Properties,
+    pub mass: MassProperties,
+    /// Shape slots, by rising ordinal.
+    pub shapes: SmallVec<[u32; 4]>,
+    pub next_ordinal: u32,
+    /// What it adds to [`Bodies::resting_hash`]: nothing while it is awake.
+    resting_hash: u64,
+    /// It is in [`Bodies::loaded`].
+    loaded: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    pub states: Vec<BodyState>,
+    pub responses: Vec<Response>,
+    pub loads: Vec<Load>,
+    pub ids: Vec<BodyId>,
+    pub kinds: Vec<BodyKind>,
+    pub activities: Vec<Activity>,
+    /// For how many collision passes in a row it has been calm.
+    pub calm: Vec<u32>,
+    pub records: Vec<Record>,
+    /// The digest of its id and properties.
+    digests: Vec<u64>,
+    pub slots: FxHashMap<BodyId, u32>,
+    /// The bodies that a step moves, in no order that matters.
+    pub awake: Vec<u32>,
+    /// Rises whenever the awake bodies, their kinds or their shapes change.
+    pub version: u64,
+    /// The largest id so far.
+    pub last_id: u64,
+    /// The bodies that have a force or torque.
+    loaded: Vec<u32>,
+    resting_hash: u64,
+    free: Vec<u32>,
+    /// Slots that contacts may still name until the next step has run.
+    removed: Vec<u32>,
+}
+
+impl Bodies {
+    #[inline]
+    pub fn slot(&self, id: BodyId) -> Result<usize, Error> {
+        self.slots.get(&id).map(|&slot| slot as usize).ok_or(Error::UnknownBody(id))
+    }
+
+    /// Adds a still body with default properties.
+    pub fn add(&mut self, id: BodyId, state: BodyState) -> usize {
+        let slot = self.free.pop().map_or(self.ids.len(), |slot| slot as usize);
+        if slot == self.ids.len() {
+            self.states.push(state);
+            self.responses.push(Response::default());
+            self.loads.push(Load::default());
+            self.ids.push(id);
+            self.kinds.push(BodyKind::Static);
+            self.activities.push(Activity::Still);
+            self.calm.push(0);
+            self.records.push(Record::default());
+            self.digests.push(0);
+        }
+        (self.states[slot], self.ids[slot]) = (state, id);
+        self.slots.insert(id, slot as u32);
+        self.last_id = self.last_id.max(id.get());
+        slot
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.set_activity(slot, Activity::Still);
+        self.resting_hash = self.resting_hash.wrapping_sub(self.records[slot].resting_hash);
+        self.records[slot] = Record::default();
+        self.loads[slot] = Load::default();
+        self.slots.remove(&self.ids[slot]);
+        self.removed.push(slot as u32);
+    }
+
+    /// Gives a body that is not asleep new properties, keeping its origin where it is.
+    pub fn configure(&mut self, slot: usize, properties: Properties, mass: MassProperties) {
+        let (state, record) = (&mut self.states[slot], &mut self.records[slot]);
+        if mass.centre != record.mass.centre {
+            let origin = state.position - state.rotation.rotate(record.mass.centre);
+            state.position = origin + state.rotation.rotate(mass.centre);
+        }
+        let (linear, angular) = match properties.kind {
+            BodyKind::Static => (Axes::ALL, Axes::ALL),
+            _ => (properties.lock_translation, properties.lock_rotation),
+        };
+        state.velocity = Velocity::from_raw(linear.replace(state.velocity.raw(), 0));
+        state.angular_velocity =
+            AngularVelocity::from_raw(angular.replace(state.angular_velocity.raw(), 0));
+        if properties.kind != BodyKind::Dynamic {
+            self.loads[slot] = Load::default();
+        }
+        let mut digest = Digest::default();
+        digest.plain(self.ids[slot].get());
+        digest.words([record.next_ordinal]);
+        properties.write(&mut digest);
+        self.digests[slot] = digest.finish();
+        self.responses[slot] = mass.response(&properties);
+        self.kinds[slot] = properties.kind;
+        (record.properties, record.mass) = (properties, mass);
+        self.version += 1;
+    }
+
+    pub fn owner(&self, slot: usize) -> Owner {
+        let Properties { kind, lock_rotation, .. } = self.records[slot].properties;
+        let fixed = kind == BodyKind::Static;
+        Owner {
+            slot: slot as u32,
+            yields: kind == BodyKind::Dynamic,
+            fixed,
+            spins: !fixed && lock_rotation != Axes::ALL,
+        }
+    }
+
+    /// Makes a body that is not asleep awake or still, as its kind and velocity require, and starts
+    /// its sleep timer again.
+    #[inline]
+    pub fn rouse(&mut self, slot: usize) {
+        let state = &self.states[slot];
+        let moves =
+            state.velocity != Velocity::ZERO || state.angular_velocity != AngularVelocity::ZERO;
+        self.calm[slot] = 0;
+        if self.kinds[slot] != BodyKind::Dynamic && !moves {
+            self.set_activity(slot, Activity::Still);
+        } else if !self.is_awake(slot) {
+            self.set_activity(slot, Activity::Awake(self.awake.len() as u32));
+        }
+    }
+
+    #[inline]
+    pub fn is_awake(&self, slot: usize) -> bool {
+        matches!(self.activities[slot], Activity::Awake(_))
+    }
+
+    /// Keeps the awake list and the resting hash in step with a body's activity.
+    pub fn set_activity(&mut self, slot: usize, activity: Activity) {
+        if let Activity::Awake(position) = self.activities[slot] {
+            self.awake.swap_remove(position as usize);
+            if let Some(&moved) = self.awake.get(position as usize) {
+                self.activities[moved as usize] = Activity::Awake(position);
+            }
+            self.version += 1;
+        }
+        (self.activities[slot], self.calm[slot]) = (activity, 0);
+        let mut hash = 0;
+        if self.is_awake(slot) {
+            self.awake.push(slot as u32);
+            self.version += 1;
+        } else {
+            hash = !self.hash_of(slot);
+        }
+        let old = std::mem::replace(&mut self.records[slot].resting_hash, hash);
+        self.resting_hash = self.resting_hash.wrapping_sub(old).wrapping_add(hash);
+    }
+
+    pub fn swap_awake(&mut self, first: usize, second: usize) {
+        self.awake.swap(first, second);
+        for position in [first, second] {
+            self.activities[self.awake[position] as usize] = Activity::Awake(position as u32);
+        }
+        self.version += 1;
+    }
+
+    pub fn set_load(&mut self, slot: usize, load: Load) {
+        self.loads[slot] = load;
+        if !std::mem::replace(&mut self.records[slot].loaded, true) {
+            self.loaded.push(slot as u32);
+        }
+    }
+
+    pub fn any_loaded(&self) -> bool {
+        !self.loaded.is_empty()
+    }
+
+    /// Clears the forces, and frees the slots of removed bodies.
+    pub fn finish_step(&mut self) {
+        for slot in self.loaded.drain(..) {
+            self.loads[slot as usize] = Load::default();
+            self.records[slot as usize].loaded = false;
+        }
+        self.free.append(&mut self.removed);
+    }
+
+    #[inline]
+    pub fn hash_of(&self, slot: usize) -> u64 {
+        let seed = self.digests[slot].wrapping_add(self.calm[slot].into());
+        xxh3_64_with_seed(bytemuck::bytes_of(&self.states[slot]), seed)
+    }
+
+    /// The hash of the bodies that are not awake, and of the pending forces.
+    pub fn hash_of_the_rest(&self) -> u64 {
+        let loads = self
+            .loaded
+            .iter()
+            .map(|&slot| (&self.loads[slot as usize], self.digests[slot as usize]));
+        let loads = loads.filter(|(load, _)| **load != Load::default());
+        let hashes =
+            loads.map(|(load, digest)| xxh3_64_with_seed(bytemuck::bytes_of(load), digest));
+        self.resting_hash.wrapping_add(hash::sum(hashes))
+    }
+}

@@ -1,0 +1,47 @@
+//! Colours: no body has two contacts of one colour, so a colour's contacts can be solved at once.
+//!
+//! Each body meets its contacts in rising colour, and within an overflow colour in rising key.
+//! Contacts with bodies that do not yield have the last colours, so the floor has the last word.
+
+/// Colours for contacts between two dynamic bodies. A heap of mixed shapes needs about fifteen.
+const PAIRED: u8 = 24;
+/// Colours for contacts with a body that does not yield.
+const ONE_SIDED: u8 = 8;
+
+/// The paired colours, their overflow, the one-sided colours, and theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Colour(pub u8);
+
+impl Colour {
+    pub const COUNT: usize = (PAIRED + ONE_SIDED) as usize + 2;
+
+    /// The first colour that is not among `taken`, a set of [`bit`](Self::bit)s.
+    pub fn first_free(paired: bool, taken: u32) -> Self {
+        if paired {
+            Self((taken.trailing_ones() as u8).min(PAIRED))
+        } else {
+            Self(PAIRED + 1 + (taken >> PAIRED).trailing_ones() as u8)
+        }
+    }
+
+    #[inline]
+    pub fn is_paired(self) -> bool {
+        self.0 <= PAIRED
+    }
+
+    #[inline]
+    pub fn is_overflow(self) -> bool {
+        self.0 == PAIRED || self.0 == PAIRED + ONE_SIDED + 1
+    }
+
+    /// Its bit in a body's set of colours; none for an overflow, which any number may share.
+    pub fn bit(self) -> u32 {
+        if self.is_overflow() { 0 } else { 1 << (self.0 - u8::from(!self.is_paired())) }
+    }
+
+    /// The bodies, of sides `a` and `b`, that a contact of this colour moves.
+    #[inline]
+    pub fn moved(self, bodies: &[u32; 2]) -> &[u32] {
+        &bodies[usize::from(!self.is_paired())..]
+    }
+}

@@ -1,0 +1,51 @@
+//! What a caller can get wrong.
+
+use crate::{BodyId, ShapeId};
+
+/// Why a call was refused. The world is as it was before the call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value is not finite, is out of range, or does not suit the body.
+    #[error("{field}: {reason}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The argument or setting.
+        field: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// No body has this id.
+    #[error("body: no body has id {0}")]
+    UnknownBody(BodyId),
+    /// No shape has this id.
+    #[error("shape: there is no {0}")]
+    UnknownShape(ShapeId),
+    /// A body already has this id.
+    #[error("id: a body already has id {0}")]
+    RepeatedId(BodyId),
+    /// The calling thread would round differently from every other.
+    #[error(
+        "this thread flushes subnormal floats to zero or does not round to nearest, which would \
+         change the results; restore the default floating-point mode before calling"
+    )]
+    FloatEnvironment,
+}
+
+impl Error {
+    /// The name of the argument or setting at fault, if one is.
+    pub fn field(&self) -> Option<&str> {
+        match self {
+            Self::Invalid { field, .. } => Some(field),
+            Self::UnknownBody(_) => Some("body"),
+            Self::UnknownShape(_) => Some("shape"),
+            Self::RepeatedId(_) => Some("id"),
+            Self::FloatEnvironment => None,
+        }
+    }
+
+    #[cold]
+    pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
+        Self::Invalid { field, reason: reason.into() }
+    }
+}

@@ -1,0 +1,56 @@
+//! The names of bodies and shapes. Every order in the engine comes from them.
+
+use std::fmt;
+
+/// Names a body. Ids are positive, and are given by the caller or by the world's counter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(u64);
+
+impl BodyId {
+    /// The id with this number.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// The id's number.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// Names a shape by its body and its ordinal: a body numbers its shapes from zero as they are
+/// added, and never uses a number twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ShapeId {
+    body: BodyId,
+    ordinal: u32,
+}
+
+impl ShapeId {
+    /// The id of a body's shape.
+    pub const fn new(body: BodyId, ordinal: u32) -> Self {
+        Self { body, ordinal }
+    }
+
+    /// The body that has the shape.
+    pub const fn body(self) -> BodyId {
+        self.body
+    }
+
+    /// How many shapes the body had been given before this one.
+    pub const fn ordinal(self) -> u32 {
+        self.ordinal
+    }
+}
+
+impl fmt::Display for ShapeId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "shape {} of body {}", self.ordinal, self.body)
+    }
+}

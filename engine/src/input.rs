@@ -1,0 +1,132 @@
+//! Checking the caller's numbers and converting them to the engine's own.
+//!
+//! This is the only place that sees raw floats. It compares them and prints them, and leaves every
+//! conversion to the math crate's integer code.
+#![allow(clippy::disallowed_types)]
+
+use std::ops::RangeInclusive;
+
+use isostep_kernels::body::POSITION_LIMIT;
+use isostep_kernels::convert::canonical;
+use isostep_math::lanes::Vec3;
+use isostep_math::{Float32, Number, NumberError, Offset, Position, Quaternion, Rotation, Vector};
+
+use crate::Error;
+
+/// The largest component of a velocity or an angular velocity.
+pub(crate) const RATE_LIMIT: f64 = 2047.0;
+/// The longest offset or half extent within a body, in metres.
+pub(crate) const EXTENT_LIMIT: f64 = 1e5;
+
+/// Refuses a thread whose float arithmetic would differ from every other's.
+#[inline]
+pub(crate) fn check_float_environment() -> Result<(), Error> {
+    isostep_math::float_environment_is_standard().then_some(()).ok_or(Error::FloatEnvironment)
+}
+
+#[inline]
+fn within(field: &'static str, value: f64, range: &RangeInclusive<f64>) -> Result<Number, Error> {
+    if range.contains(&value) { Ok(Number::new(value)) } else { Err(outside(field, value, range)) }
+}
+
+#[cold]
+fn outside(field: &'static str, value: f64, range: &RangeInclusive<f64>) -> Error {
+    if !value.is_finite() {
+        return Error::invalid(field, format!("must be a finite number, not {value}"));
+    }
+    let show = |x: f64| {
+        if x == 0.0 || (1e-4..1e7).contains(&x.abs()) { format!("{x}") } else { format!("{x:e}") }
+    };
+    let (low, high) = (show(*range.start()), show(*range.end()));
+    Error::invalid(field, format!("must be from {low} to {high}, not {}", show(value)))
+}
+
+fn refused(field: &'static str) -> impl Fn(NumberError) -> Error {
+    move |error| Error::invalid(field, error.to_string())
+}
+
+pub(crate) fn count(
+    field: &'static str,
+    value: u64,
+    range: RangeInclusive<u64>,
+) -> Result<(), Error> {
+    let (low, high) = (range.start(), range.end());
+    let error = || Error::invalid(field, format!("must be from {low} to {high}, not {value}"));
+    range.contains(&value).then_some(()).ok_or_else(error)
+}
+
+pub(crate) fn scalar(
+    field: &'static str,
+    value: Number,
+    range: RangeInclusive<f64>,
+) -> Result<Float32, Error> {
+    Ok(canonical(within(field, value.get(), &range)?.to_float32().map_err(refused(field))?))
+}
+
+/// A distance in raw units.
+#[inline]
+pub(crate) fn distance(
+    field: &'static str,
+    value: Number,
+    range: RangeInclusive<f64>,
+) -> Result<i64, Error> {
+    Ok(within(field, value.get(), &range)?.to_fixed64::<20>().map_err(refused(field))?.raw())
+}
+
+#[inline]
+fn components<T>(
+    value: Vector,
+    convert: impl Fn(Number) -> Result<T, Error>,
+) -> Result<[T; 3], Error> {
+    let [x, y, z] = value.get().map(Number::new);
+    Ok([convert(x)?, convert(y)?, convert(z)?])
+}
+
+pub(crate) fn vector(
+    field: &'static str,
+    value: Vector,
+    range: RangeInclusive<f64>,
+) -> Result<Vec3, Error> {
+    components(value, |part| scalar(field, part, range.clone())).map(Vec3::from)
+}
+
+pub(crate) fn offset(
+    field: &'static str,
+    value: Vector,
+    range: RangeInclusive<f64>,
+) -> Result<Offset, Error> {
+    components(value, |part| distance(field, part, range.clone())).map(Offset::from_raw)
+}
+
+/// An offset from a body's origin.
+pub(crate) fn local(field: &'static str, value: Vector) -> Result<Offset, Error> {
+    offset(field, value, -EXTENT_LIMIT..=EXTENT_LIMIT)
+}
+
+pub(crate) fn position(field: &'static str, value: Vector) -> Result<Position, Error> {
+    let limit = (POSITION_LIMIT >> 20) as f64;
+    Ok(Position::from_raw(offset(field, value, -limit..=limit)?.raw()))
+}
+
+/// A linear or angular velocity in raw units.
+#[inline]
+pub(crate) fn rate(field: &'static str, value: Vector) -> Result<[i32; 3], Error> {
+    components(value, |part| Ok(distance(field, part, -RATE_LIMIT..=RATE_LIMIT)? as i32))
+}
+
+pub(crate) fn rotation(field: &'static str, value: Quaternion) -> Result<Rotation, Error> {
+    Rotation::try_from(value).map_err(refused(field))
+}
+
+/// Checks a value that the engine derived from `field`, which is named as `what` in the error.
+pub(crate) fn derived(
+    field: &'static str,
+    what: &str,
+    value: Float32,
+    range: RangeInclusive<f64>,
+) -> Result<(), Error> {
+    within(field, value.to_f64(), &range).map(drop).map_err(|error| match error {
+        Error::Invalid { reason, .. } => Error::invalid(field, format!("{what} {reason}")),
+        other => other,
+    })
+}

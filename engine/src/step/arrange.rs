@@ -1,0 +1,170 @@
+//! Laying a group's contacts out in phases and lanes.
+//!
+//! A phase holds contacts that share no moving body, and phases run in order. A colour is one
+//! phase. An overflow colour is as many as it takes for each body to meet its contacts in key order.
+
+use std::ops::Range;
+
+use isostep_kernels::contact::Link;
+use isostep_kernels::solver::Layout;
+use isostep_schedule::ScatterPlan;
+
+use crate::collision::Colliders;
+use crate::dynamics::Colour;
+use crate::tuning::{Packing, shuffle};
+
+/// Bodies of no mass after a group's own, for the idle lanes of a phase's last batch: one for each
+/// side of eight lanes.
+pub(super) const SPARE_BODIES: usize = 16;
+
+pub(super) struct Phase {
+    pub batches: Range<usize>,
+    pub paired: bool,
+}
+
+/// Islands that are solved together.
+#[derive(Default)]
+pub(super) struct Group {
+    /// The body slots. Once arranged, the last is repeated to fill a batch.
+    pub slots: Vec<u32>,
+    /// The contacts, in any order.
+    pub members: Vec<u32>,
+    pub phases: Vec<Phase>,
+    /// For each phase, the bodies of its batches, as indices into `slots`.
+    pub scatter: ScatterPlan,
+    /// The contact in each lane of each batch.
+    pub lanes: Vec<u32>,
+    /// For each batch, its layout; and the chunk at which its rows start, with the end of the last.
+    pub layouts: Vec<Layout>,
+    pub row_starts: Vec<usize>,
+    /// How many contacts are in an overflow colour.
+    pub overflow: usize,
+    /// Where its results start in its node's output.
+    pub first_motion: usize,
+    pub first_impulse: usize,
+    sorted: Vec<Entry>,
+    indices: Vec<u32>,
+    levels: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    contact: u32,
+    /// Indices into the group's slots. Side `a`'s means nothing unless it yields.
+    bodies: [u32; 2],
+    layout: Layout,
+    /// The phase within an overflow colour.
+    level: u32,
+}
+
+impl Group {
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.members.clear();
+    }
+
+    /// `local` gives each body's index in its group.
+    pub fn arrange(
+        &mut self,
+        packing: &Packing,
+        links: &[Link],
+        colliders: &Colliders,
+        local: &[u32],
+    ) {
+        let width = packing.backend.width();
+        if let Some(&last) = self.slots.last() {
+            self.slots.resize(self.slots.len().next_multiple_of(width), last);
+        }
+        self.phases.clear();
+        self.scatter.clear();
+        self.lanes.clear();
+        self.layouts.clear();
+        self.row_starts.clear();
+        self.row_starts.push(0);
+        self.overflow = 0;
+
+        let ends = self.sort(links, local);
+        let (mut sorted, mut start) = (std::mem::take(&mut self.sorted), 0);
+        for (colour, end) in (0..).map(Colour).zip(ends.chunks(Layout::COUNT)) {
+            let end = end[Layout::COUNT - 1] as usize;
+            let entries = &mut sorted[std::mem::replace(&mut start, end)..end];
+            if entries.is_empty() {
+                continue;
+            }
+            if colour.is_overflow() {
+                self.overflow += entries.len();
+                self.stagger(entries, colour, |contact| {
+                    colliders.key(links[contact as usize].shapes)
+                });
+            }
+            for phase in entries.chunk_by_mut(|first, second| first.level == second.level) {
+                if let Some(seed) = packing.shuffle {
+                    shuffle(phase.len(), seed, |first, second| phase.swap(first, second));
+                }
+                self.push_phase(phase, colour.is_paired(), width);
+            }
+        }
+        self.sorted = sorted;
+    }
+
+    /// A counting sort by colour and layout. Returns where each such bucket ends.
+    fn sort(&mut self, links: &[Link], local: &[u32]) -> [u32; Colour::COUNT * Layout::COUNT] {
+        let bucket = |link: &Link| link.colour as usize * Layout::COUNT + link.layout as usize;
+        let mut next = [0; Colour::COUNT * Layout::COUNT];
+        for &contact in &self.members {
+            next[bucket(&links[contact as usize])] += 1;
+        }
+        let mut total = 0;
+        for start in &mut next {
+            total += std::mem::replace(start, total);
+        }
+        self.sorted.resize(self.members.len(), Entry::default());
+        for &contact in &self.members {
+            let link = &links[contact as usize];
+            let bodies = link.bodies.map(|slot| local[slot as usize]);
+            self.sorted[next[bucket(link)] as usize] =
+                Entry { contact, bodies, layout: link.layout, level: 0 };
+            next[bucket(link)] += 1;
+        }
+        next
+    }
+
+    /// Sorts an overflow colour by level: each contact, in key order, goes just after the last one
+    /// that shares a body with it.
+    fn stagger<K: Ord>(&mut self, entries: &mut [Entry], colour: Colour, key: impl Fn(u32) -> K) {
+        entries.sort_unstable_by_key(|entry| key(entry.contact));
+        self.levels.clear();
+        self.levels.resize(self.slots.len(), 0);
+        for entry in entries.iter_mut() {
+            let moved = colour.moved(&entry.bodies);
+            entry.level =
+                moved.iter().fold(0, |level, &body| level.max(self.levels[body as usize]));
+            for &body in moved {
+                self.levels[body as usize] = entry.level + 1;
+            }
+        }
+        entries.sort_unstable_by_key(|entry| (entry.level, entry.layout));
+    }
+
+    fn push_phase(&mut self, entries: &[Entry], paired: bool, width: usize) {
+        let (first, spare) = (self.layouts.len(), self.slots.len() as u32);
+        let mut end = self.row_starts[first];
+        self.indices.clear();
+        for batch in entries.chunks(width) {
+            let idle = (width - batch.len()) as u32;
+            let layout =
+                batch.iter().fold(batch[0].layout, |layout, entry| layout.with(entry.layout));
+            end += layout.chunks(paired, width);
+            self.layouts.push(layout);
+            self.row_starts.push(end);
+            self.lanes.extend(batch.iter().map(|entry| entry.contact));
+            self.lanes.extend((0..idle).map(|_| batch[batch.len() - 1].contact));
+            for side in (usize::from(!paired)..2).rev() {
+                self.indices.extend(batch.iter().map(|entry| entry.bodies[side]));
+                self.indices.extend((0..idle).map(|lane| spare + 2 * lane + side as u32));
+            }
+        }
+        self.scatter.push_phase(self.indices.iter().copied());
+        self.phases.push(Phase { batches: first..self.layouts.len(), paired });
+    }
+}

@@ -1,0 +1,103 @@
+//! The swept box of every shape that is awake or has changed.
+
+use isostep_kernels::bounds::{Sweep, swept_box};
+use isostep_kernels::convert::{UNIT_PER_RAW, float, rate_chunk};
+use isostep_math::lanes::Vec3;
+use isostep_math::{Aabb, Float32};
+use isostep_schedule::{Outputs, ScatterPlan, Tasks, scatter};
+
+use crate::collision::{Colliders, Move, Proxies};
+use crate::dynamics::Bodies;
+use crate::rules::Constants;
+use crate::tuning::Tune;
+
+#[derive(Default)]
+pub(crate) struct BoundsCache {
+    /// The shapes of awake bodies, as of this version of the bodies.
+    awake_shapes: ScatterPlan,
+    version: Option<u64>,
+    moves: Outputs<Vec<Move>>,
+}
+
+pub(super) fn run(
+    tasks: &Tasks,
+    rules: &Constants,
+    tune: &Tune,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    proxies: &mut Proxies,
+    cache: &mut BoundsCache,
+) {
+    if colliders.hot.is_empty() {
+        return;
+    }
+    if cache.version.replace(bodies.version) != Some(bodies.version) {
+        cache.awake_shapes.clear();
+        let shapes = bodies.awake.iter().flat_map(|&slot| &bodies.records[slot as usize].shapes);
+        cache.awake_shapes.push_phase(shapes.copied());
+    }
+    let anchor = bodies.awake.first().map_or(0, |&slot| slot as usize);
+    let grid = (proxies.begin(colliders.hot.len(), bodies.states[anchor].position), tune.slack);
+
+    let partition = tasks.split(cache.awake_shapes.phase(0).len(), tune.grain(256));
+    let boxes = scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1);
+    let parts = (boxes, cache.moves.lend(partition.count()));
+    tasks.for_each(partition.count(), parts, |_, (mut boxes, moves)| {
+        moves.clear();
+        for (position, &slot) in boxes.indices().iter().enumerate() {
+            let shape = (slot, &colliders.hot[slot as usize]);
+            let swept = moving_box(rules, bodies, colliders, slot);
+            moves.extend(boxes.get_mut(position).update(shape, swept, true, grid));
+        }
+    });
+    for &moved in cache.moves.iter().flatten() {
+        proxies.apply(moved, &colliders.hot);
+    }
+
+    for &slot in &colliders.stale {
+        let collider = &colliders.hot[slot as usize];
+        let body = collider.owner.slot as usize;
+        if collider.removed {
+            proxies.remove(slot);
+        } else if !bodies.is_awake(body) {
+            let sweep = Sweep { travel: Vec3::zero(), padding: rules.reuse.margin };
+            let swept = swept_box(
+                colliders.pose(slot, bodies.states[body].pose()),
+                collider.extents,
+                sweep,
+            );
+            let proxy = &mut proxies.boxes[slot as usize];
+            if let Some(moved) = proxy.update((slot, collider), (swept, sweep.travel), false, grid)
+            {
+                proxies.apply(moved, &colliders.hot);
+            }
+        }
+    }
+}
+
+/// An awake shape's swept box, and its expected displacement.
+#[inline]
+fn moving_box(
+    rules: &Constants,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    slot: u32,
+) -> (Aabb, Vec3) {
+    let collider = &colliders.hot[slot as usize];
+    let body = collider.owner.slot as usize;
+    let (state, scale) = (&bodies.states[body], UNIT_PER_RAW * rules.frame);
+    let travel = Vec3::from(rate_chunk(state.velocity.raw(), scale));
+    let mut turn = Vec3::from(rate_chunk(state.angular_velocity.raw(), scale)).length();
+
+    // A frame's acceleration moves a body by about half of a·t², so the whole is a safe bound.
+    let (response, square) = (&bodies.responses[body], rules.frame * rules.frame);
+    let load = if bodies.any_loaded() { bodies.loads[body] } else { Default::default() };
+    let surge = response.acceleration(rules.solver.gravity, &load).length() * square;
+    turn += response.angular_acceleration_bound(&load) * square;
+    let mut padding = rules.reuse.margin + surge.min(rules.solver.max_speed * rules.frame);
+    padding += turn.min(float(2.0)) * collider.reach;
+    // Later collision passes can use pairs in whatever direction the body is deflected.
+    padding += if rules.passes > 1 { travel.length() } else { Float32::ZERO };
+    let pose = colliders.pose(slot, state.pose());
+    (swept_box(pose, collider.extents, Sweep { travel, padding }), travel)
+}

@@ -1,0 +1,90 @@
+//! Gathers the solver nodes' outputs into the stored state: poses and velocities in fixed point,
+//! and each contact's multipliers.
+
+use isostep_kernels::body::Notes;
+use isostep_schedule::{Outputs, ScatterPlan, Tasks, chunks, scatter};
+
+use super::{Plan, Solved};
+use crate::dynamics::{Bodies, Contacts};
+use crate::events::{Events, TouchChange};
+use crate::rules::Constants;
+use crate::tuning::Tune;
+use crate::{Event, Quantity};
+
+#[derive(Default)]
+pub(crate) struct CommitCache {
+    /// The awake bodies, as of this version of them.
+    awake: ScatterPlan,
+    version: Option<u64>,
+    ranges: Outputs<Vec<Event>>,
+    changes: Outputs<Vec<TouchChange>>,
+}
+
+const CLAMPS: [(Notes, Quantity); 3] = [
+    (Notes::POSITION, Quantity::Position),
+    (Notes::VELOCITY, Quantity::Velocity),
+    (Notes::ANGULAR_VELOCITY, Quantity::AngularVelocity),
+];
+
+#[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
+pub(super) fn run(
+    tasks: &Tasks,
+    rules: &Constants,
+    tune: &Tune,
+    plan: &Plan,
+    free: &Solved,
+    packs: &Solved,
+    large: &Solved,
+    bodies: &mut Bodies,
+    contacts: &mut Contacts,
+    events: &mut Events,
+    cache: &mut CommitCache,
+) {
+    if cache.version.replace(bodies.version) != Some(bodies.version) {
+        cache.awake.clear();
+        cache.awake.push_phase(bodies.awake.iter().copied());
+    }
+    let Bodies { states, calm, ids, awake, .. } = bodies;
+    let motions = [free, packs, large].map(|solved| &solved.motions[..]);
+    let partition = tasks.split(awake.len(), tune.grain(512));
+    let parts = (
+        scatter(states, &cache.awake, 0, partition, 1),
+        scatter(calm, &cache.awake, 0, partition, 1),
+        cache.ranges.lend(partition.count()),
+    );
+    tasks.for_each(partition.count(), parts, |_, (mut states, mut calm, ranges)| {
+        ranges.clear();
+        for (position, &slot) in states.indices().iter().enumerate() {
+            let (share, index) = plan.body_places[slot as usize].get();
+            let notes =
+                states.get_mut(position).commit(&motions[share][index], rules.solver.substep);
+            let calm = calm.get_mut(position);
+            *calm = if notes.has(Notes::CALM) { (*calm + 1).min(rules.sleep_after) } else { 0 };
+            if notes.any_clamped() {
+                let clamped = CLAMPS.into_iter().filter(|&(note, _)| notes.has(note));
+                ranges.extend(
+                    clamped
+                        .map(|(_, quantity)| Event::Range { body: ids[slot as usize], quantity }),
+                );
+            }
+        }
+    });
+    events.ranges.extend(cache.ranges.iter().flatten());
+
+    let Contacts { links, impulses, .. } = contacts;
+    let solved = [free, packs, large].map(|solved| &solved.impulses[..]);
+    let partition = tasks.split(links.len(), tune.grain(2048));
+    let parts = (chunks(impulses, partition), cache.changes.lend(partition.count()));
+    tasks.for_each(partition.count(), parts, |task, (impulses, changes)| {
+        changes.clear();
+        for (contact, impulses) in partition.range(task).zip(impulses) {
+            let (share, index) = plan.contact_places[contact].get();
+            let before = std::mem::replace(impulses, solved[share][index]);
+            if before.touching() != impulses.touching() {
+                changes.push(TouchChange::new(links[contact].bodies, ids, impulses.touching()));
+            }
+        }
+    });
+    events.changes.extend(cache.changes.iter().flatten());
+    events.end_pass();
+}

@@ -1,0 +1,98 @@
+//! The step: a static graph of nodes, each of which reaches only the data that it declares.
+
+mod arrange;
+mod bounds;
+mod commands;
+mod commit;
+mod link;
+mod narrow;
+mod pack;
+mod sleep;
+mod solve;
+
+pub(crate) use bounds::BoundsCache;
+pub(crate) use commit::CommitCache;
+use isostep_schedule::{Graph, Tasks, nodes};
+pub(crate) use narrow::Findings;
+pub use pack::Counters;
+pub(crate) use pack::Plan;
+pub(crate) use solve::Solved;
+
+use crate::collision::{Colliders, Pairs, Proxies};
+use crate::dynamics::{Bodies, Contacts, Sleepers};
+use crate::events::Events;
+use crate::rules::Constants;
+use crate::tuning::Tune;
+
+nodes! {
+    struct Frame {
+        rules: Constants,
+        tuning: Tune,
+        bodies: Bodies,
+        colliders: Colliders,
+        contacts: Contacts,
+        sleepers: Sleepers,
+        events: Events,
+        proxies: Proxies,
+        pairs: Pairs,
+        bounds_cache: BoundsCache,
+        findings: Findings,
+        plan: Plan,
+        free_motion: Solved,
+        pack_motion: Solved,
+        large_motion: Solved,
+        commit_cache: CommitCache,
+    }
+    enum Node {
+        Commands "commands" = commands::run,
+            reads [bodies, colliders], writes [contacts, pairs, events];
+        Bounds "bounds" = bounds::run,
+            reads [rules, tuning, bodies, colliders], writes [proxies, bounds_cache];
+        Broad "broad phase" = broad_phase,
+            reads [tuning, colliders], writes [proxies, pairs];
+        Narrow "narrow phase" = narrow::run,
+            reads [rules, tuning, bodies, colliders, pairs], writes [contacts, findings];
+        Link "link and colour" = link::run,
+            reads [tuning, proxies], writes [findings, bodies, contacts, pairs, sleepers, events];
+        Pack "pack" = pack::run,
+            reads [tuning, bodies, colliders, contacts], writes [plan];
+        Free "integrate free bodies" = solve::free,
+            reads [rules, tuning, bodies, contacts, plan], writes [free_motion];
+        Packs "solve packs" = solve::packs,
+            reads [rules, tuning, bodies, contacts, plan], writes [pack_motion];
+        Large "solve large islands" = solve::large,
+            reads [rules, tuning, bodies, contacts, plan], writes [large_motion];
+        Commit "commit" = commit::run,
+            reads [rules, tuning, plan, free_motion, pack_motion, large_motion],
+            writes [bodies, contacts, events, commit_cache];
+        Clear "clear commands" = commands::clear,
+            reads [], writes [bodies, colliders];
+        Sleep "sleep" = sleep::run,
+            reads [rules], writes [plan, bodies, colliders, contacts, sleepers];
+        Merge "merge events" = merge_events,
+            reads [], writes [events];
+    }
+}
+
+/// The graph of a frame with `passes` collision passes.
+pub(crate) fn compile(passes: u32) -> Graph {
+    use Node::*;
+    let pass = [Narrow, Link, Pack, Large, Packs, Free, Commit];
+    let passes = (0..passes).flat_map(|_| pass);
+    let program = [Commands, Bounds, Broad].into_iter().chain(passes).chain([Clear, Sleep, Merge]);
+    Graph::compile(program.map(Node::declare))
+}
+
+fn broad_phase(
+    tasks: &Tasks,
+    tune: &Tune,
+    colliders: &Colliders,
+    proxies: &mut Proxies,
+    pairs: &mut Pairs,
+) {
+    pairs.update(tasks, tune, colliders, proxies);
+}
+
+fn merge_events(_: &Tasks, events: &mut Events) {
+    events.merge();
+}

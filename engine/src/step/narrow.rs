@@ -1,0 +1,327 @@
+//! The narrow phase: refreshes or rebuilds each contact, and tries each candidate pair.
+//!
+//! A contact lasts until a rebuild finds no point, and a candidate becomes one when it has a point.
+//! Both are only noted here; [`link`](super::link) acts on them in key order.
+
+use isostep_kernels::contact::{
+    Impulses, Link, Manifold, Placement, Reference, Refresh, Surface, build, carry_impulses,
+    relative_speed,
+};
+use isostep_kernels::convert::{float, offset_vector, quaternion_chunk};
+use isostep_kernels::narrow::{LARGE_BOX, Patch, Routine, ShapePair, Sink, collide, window};
+use isostep_kernels::shape::Kind;
+use isostep_kernels::solver::Layout;
+use isostep_math::lanes::{Backend, Vec3, dispatch};
+use isostep_math::{Float32, Position, Random};
+use isostep_schedule::{Outputs, Tasks, chunks, per_worker};
+
+use crate::ShapeId;
+use crate::collision::{Collider, Colliders, Pairs};
+use crate::dynamics::{Bodies, Contact, Contacts};
+use crate::rules::{Combine, Constants};
+use crate::tuning::Tune;
+
+/// Pairs of one routine that wait for each other. Their data stays in the first-level cache.
+const QUEUE: usize = 32;
+/// Contacts refreshed before their rebuilds are queued, for the same reason.
+const RUN: usize = 128;
+
+/// A candidate that has a point.
+pub(super) struct Arrival {
+    pub key: [ShapeId; 2],
+    pub candidate: u32,
+    pub paired: bool,
+    pub contact: Contact,
+}
+
+/// What one task found.
+#[derive(Default)]
+pub(super) struct Found {
+    /// The contacts that have no point any more.
+    pub ended: Vec<u32>,
+    pub arrivals: Vec<Arrival>,
+    layouts_changed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(super) found: Outputs<Found>,
+    queues: Vec<Queues>,
+    pub(super) scratch: super::link::Scratch,
+}
+
+/// Why a pair is being tried.
+#[derive(Clone, Copy)]
+enum Source {
+    /// The contact at this position in the task's range.
+    Contact(u32),
+    Candidate(u32),
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    source: Source,
+    shapes: [u32; 2],
+    /// The routine's first shape is side `b`.
+    swapped: bool,
+    /// The centre of its second shape.
+    origin: Position,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Queues {
+    pairs: [Vec<ShapePair>; Routine::ALL.len()],
+    jobs: [Vec<Job>; Routine::ALL.len()],
+    expired: Vec<u32>,
+}
+
+/// One task's view of the world.
+struct Task<'a> {
+    rules: &'a Constants,
+    backend: Backend,
+    bodies: &'a Bodies,
+    colliders: &'a Colliders,
+    /// The index of the first contact of its range.
+    first: usize,
+    links: &'a mut [Link],
+    manifolds: &'a mut [Manifold],
+    references: &'a mut [Reference],
+    impulses: &'a mut [Impulses],
+    found: &'a mut Found,
+}
+
+#[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
+pub(super) fn run(
+    tasks: &Tasks,
+    rules: &Constants,
+    tune: &Tune,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    pairs: &Pairs,
+    contacts: &mut Contacts,
+    findings: &mut Findings,
+) {
+    use isostep_schedule::Partition;
+    let count = tasks.split(contacts.len() + pairs.candidates.len(), tune.grain(128)).count();
+    let (owned, tried) =
+        (Partition::even(contacts.len(), count), Partition::even(pairs.candidates.len(), count));
+    if findings.queues.len() < tasks.threads() {
+        findings.queues.resize_with(tasks.threads(), Queues::default);
+    }
+    let parts = (
+        chunks(&mut contacts.links, owned),
+        chunks(&mut contacts.manifolds, owned),
+        chunks(&mut contacts.references, owned),
+        chunks(&mut contacts.impulses, owned),
+        findings.found.lend(count),
+        per_worker(&mut findings.queues),
+    );
+    tasks.for_each(
+        count,
+        parts,
+        |index, (links, manifolds, references, impulses, found, queues)| {
+            found.ended.clear();
+            found.arrivals.clear();
+            found.layouts_changed = false;
+            let (backend, first) = (tune.packing.backend, owned.range(index).start);
+            let mut task = Task {
+                rules,
+                backend,
+                bodies,
+                colliders,
+                first,
+                links,
+                manifolds,
+                references,
+                impulses,
+                found,
+            };
+            task.refresh(queues);
+            for (position, candidate) in
+                tried.range(index).zip(&pairs.candidates[tried.range(index)])
+            {
+                if candidate.near {
+                    task.queue(queues, Source::Candidate(position as u32), candidate.shapes);
+                }
+            }
+            for routine in Routine::ALL {
+                task.flush(queues, routine);
+            }
+            task.found.ended.sort_unstable();
+        },
+    );
+    contacts.version += u64::from(findings.found.iter().any(|found| found.layouts_changed));
+}
+
+impl Task<'_> {
+    fn refresh(&mut self, queues: &mut Queues) {
+        for start in (0..self.links.len()).step_by(RUN) {
+            let run = start..(start + RUN).min(self.links.len());
+            queues.expired.clear();
+            let refresh = Refresh {
+                states: &self.bodies.states,
+                links: &self.links[run.clone()],
+                references: &self.references[run.clone()],
+                manifolds: &mut self.manifolds[run],
+                duration: self.rules.pass,
+                expired: &mut queues.expired,
+            };
+            dispatch(self.backend, refresh);
+            for position in 0..queues.expired.len() {
+                let contact = start + queues.expired[position] as usize;
+                self.queue(queues, Source::Contact(contact as u32), self.links[contact].shapes);
+            }
+        }
+    }
+
+    /// Places two shapes for their routine.
+    #[inline]
+    fn queue(&mut self, queues: &mut Queues, source: Source, shapes: [u32; 2]) {
+        let hot = &self.colliders.hot;
+        let (a, b) = (&hot[shapes[0] as usize], &hot[shapes[1] as usize]);
+        let margin = self.margin(a, b);
+        // The smaller shape goes second, because the routine works around that one's centre.
+        let swapped = b.kind > a.kind || (b.kind == a.kind && b.outer_radius > a.outer_radius);
+        let ([first_slot, second_slot], first, second) =
+            if swapped { ([shapes[1], shapes[0]], b, a) } else { (shapes, a, b) };
+        let from =
+            self.colliders.pose(first_slot, self.bodies.states[first.owner.slot as usize].pose());
+        let to =
+            self.colliders.pose(second_slot, self.bodies.states[second.owner.slot as usize].pose());
+        let offset = to.position - from.position;
+        let (extents, offset) = if first.kind == Kind::Box && first.outer_radius > LARGE_BOX {
+            let half = self.colliders.shapes[first_slot as usize].geometry.core;
+            window(half, from.rotation, offset, second.outer_radius + margin)
+        } else {
+            (first.extents, offset_vector(offset))
+        };
+        let routine = Routine::of(first.kind, second.kind);
+        queues.pairs[routine as usize].push(ShapePair {
+            offset: offset.with(margin),
+            rotations: [quaternion_chunk(from.rotation.raw()), quaternion_chunk(to.rotation.raw())],
+            extents: [extents, second.extents],
+        });
+        queues.jobs[routine as usize].push(Job { source, shapes, swapped, origin: to.position });
+        if queues.jobs[routine as usize].len() == QUEUE {
+            self.flush(queues, routine);
+        }
+    }
+
+    /// The rules' margin plus the most that the shapes can close in this pass.
+    #[inline]
+    fn margin(&self, a: &Collider, b: &Collider) -> Float32 {
+        let (slots, time) = ([a.owner.slot as usize, b.owner.slot as usize], self.rules.pass);
+        let states = &self.bodies.states;
+        let mut speed = relative_speed(&states[slots[0]], &states[slots[1]], [a.reach, b.reach]);
+        if !a.owner.yields {
+            speed += self.rules.gravity_strength * time;
+        }
+        if self.bodies.any_loaded() {
+            for (slot, reach) in slots.into_iter().zip([a.reach, b.reach]) {
+                let (response, load) = (&self.bodies.responses[slot], &self.bodies.loads[slot]);
+                let surge = response.acceleration(Vec3::zero(), load).length()
+                    + response.angular_acceleration_bound(load) * reach;
+                speed += (surge * time).min(self.rules.solver.max_speed);
+            }
+        }
+        self.rules.reuse.margin + speed * time
+    }
+
+    fn flush(&mut self, queues: &mut Queues, routine: Routine) {
+        let (pairs, jobs) =
+            (&mut queues.pairs[routine as usize], &mut queues.jobs[routine as usize]);
+        let backend = self.backend;
+        let mut results = Results { task: self, jobs, touched: 0 };
+        collide(backend, routine, pairs, &mut results);
+        let touched = results.touched;
+        for (index, job) in jobs.drain(..).enumerate() {
+            if let (Source::Contact(contact), 0) = (job.source, touched >> index & 1) {
+                self.found.ended.push(self.first as u32 + contact);
+            }
+        }
+        pairs.clear();
+    }
+
+    fn surface(&self, a: Surface, b: Surface) -> Surface {
+        let mean = |x: Float32, y: Float32| if x == y { x } else { (x * y).sqrt() };
+        let friction = mean(a.friction, b.friction);
+        Surface {
+            friction,
+            static_friction: mean(a.static_friction, b.static_friction).max(friction),
+            restitution: match self.rules.restitution_combine {
+                Combine::Max => a.restitution.max(b.restitution),
+                Combine::Min => a.restitution.min(b.restitution),
+            },
+        }
+    }
+}
+
+/// Receives the patches of one queue.
+struct Results<'a, 'task> {
+    task: &'a mut Task<'task>,
+    jobs: &'a [Job],
+    /// A bit for each job that had a patch.
+    touched: u64,
+}
+
+impl Sink for Results<'_, '_> {
+    fn touch(&mut self, index: usize, patch: &Patch) {
+        self.touched |= 1 << index;
+        let (task, Job { source, shapes, swapped, origin }) = (&mut *self.task, self.jobs[index]);
+        let (a, b) =
+            (&task.colliders.hot[shapes[0] as usize], &task.colliders.hot[shapes[1] as usize]);
+        let place = |collider: &Collider| {
+            let state = &task.bodies.states[collider.owner.slot as usize];
+            Placement {
+                state,
+                to_origin: offset_vector(origin - state.position),
+                reach: collider.reach,
+                radius: collider.extents.radius(),
+                inner_radius: collider.inner_radius,
+            }
+        };
+        let surface = task.surface(a.surface, b.surface);
+        let (manifold, reference) =
+            build(patch, swapped, [place(a), place(b)], surface, task.rules.reuse);
+        let layout = Layout::of(reference.points, a.owner.spins || b.owner.spins);
+        match source {
+            Source::Contact(contact) => {
+                let contact = contact as usize;
+                let old = (&task.manifolds[contact], task.references[contact].points);
+                // The points travel with the smaller shape.
+                let (new, anchor) =
+                    ((&manifold, reference.points), usize::from(b.outer_radius <= a.outer_radius));
+                task.impulses[contact] = carry_impulses(old, &task.impulses[contact], new, anchor);
+                (task.manifolds[contact], task.references[contact]) = (manifold, reference);
+                task.found.layouts_changed |=
+                    std::mem::replace(&mut task.links[contact].layout, layout) != layout;
+            }
+            Source::Candidate(candidate) => {
+                let link = Link { bodies: [a.owner.slot, b.owner.slot], shapes, colour: 0, layout };
+                let contact = Contact { link, manifold, reference, impulses: Impulses::default() };
+                let key = task.colliders.key(shapes);
+                task.found.arrivals.push(Arrival {
+                    key,
+                    candidate,
+                    paired: a.owner.yields,
+                    contact,
+                });
+            }
+        }
+    }
+
+    /// Each body has a point of its own, drawn from its id, and coincident bodies part as those
+    /// points lie. A crowd made at one spot then opens like a cloud, where a fixed direction would
+    /// stack it in a line and fire the ends off.
+    fn tie_break(&self, index: usize) -> Vec3 {
+        let Job { shapes, swapped, .. } = self.jobs[index];
+        let [a, b] = shapes.map(|slot| {
+            let mut random = Random::new(self.task.colliders.ids[slot as usize].body().get());
+            Vec3::from([(); 3].map(|()| Float32::from_i32(random.below(1 << 20) as i32)))
+        });
+        // The half keeps it from being zero.
+        let direction = b - a + Vec3::new(Float32::ZERO, float(0.5), Float32::ZERO);
+        if swapped { -direction } else { direction }
+    }
+}

@@ -1,0 +1,235 @@
+//! Finds the islands of awake bodies and shares them out for solving: bodies with no contact, packs
+//! of small islands that each fit a core's cache, and the large islands together.
+//!
+//! Islands are the exact connected components of contacts. The plan is a cache, kept for as long as
+//! no body or contact comes or goes.
+
+use isostep_schedule::{Tasks, each};
+
+use super::arrange::Group;
+use crate::collision::Colliders;
+use crate::dynamics::{Bodies, BodyKind, Colour, Contacts};
+use crate::tuning::{Packing, Tune};
+
+/// What the last collision pass of the last step worked on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// The bodies that it moved.
+    pub awake_bodies: usize,
+    /// Their contacts, one for each pair of shapes that touch or are about to.
+    pub contacts: usize,
+    /// The connected groups of bodies that have contacts.
+    pub islands: usize,
+    /// The tasks that each took some small islands through every substep.
+    pub packs: usize,
+    /// The sets of contacts in large islands that threads shared, one after another.
+    pub large_island_phases: usize,
+    /// The contacts of bodies that had more than there are colours.
+    pub overflow_contacts: usize,
+    /// The number of SIMD lanes.
+    pub lane_width: usize,
+}
+
+/// Which solver node takes a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Share {
+    Free,
+    Packs,
+    Large,
+}
+
+/// A position in one solver node's output.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place(u32);
+
+impl Place {
+    const INDEX_BITS: u32 = 30;
+
+    fn new(share: Share, index: usize) -> Self {
+        assert!(index >> Self::INDEX_BITS == 0, "the limits on bodies keep a step below 2^30 rows");
+        Self((share as u32) << Self::INDEX_BITS | index as u32)
+    }
+
+    /// The [`Share`] as a number, and the position.
+    #[inline]
+    pub fn get(self) -> (usize, usize) {
+        ((self.0 >> Self::INDEX_BITS) as usize, (self.0 & ((1 << Self::INDEX_BITS) - 1)) as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Island {
+    bodies: u32,
+    contacts: u32,
+    /// The group that solves it. The sleep node uses this as scratch.
+    pub group: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// The versions of the bodies and contacts, and the tuning, for which it was made.
+    made_for: Option<(u64, u64, Packing)>,
+    /// By slot: each awake body's island, its index in its group, and where its motion goes.
+    pub(super) island_of: Vec<u32>,
+    local: Vec<u32>,
+    pub(super) body_places: Vec<Place>,
+    /// By contact: where its impulses go.
+    pub(super) contact_places: Vec<Place>,
+    pub(super) islands: Vec<Island>,
+    /// The large islands' group, the packs, then groups of free bodies; spare ones follow.
+    groups: Vec<Group>,
+    packs: usize,
+    free: usize,
+    /// Whether any kinematic body moves.
+    pub(super) partners_move: bool,
+    pub counters: Counters,
+}
+
+impl Plan {
+    pub(super) fn groups(&self, share: Share) -> &[Group] {
+        &self.groups[self.span(share)]
+    }
+
+    fn span(&self, share: Share) -> std::ops::Range<usize> {
+        match share {
+            Share::Large => 0..1,
+            Share::Packs => 1..1 + self.packs,
+            Share::Free => 1 + self.packs..1 + self.packs + self.free,
+        }
+    }
+
+    /// Union-find in `local`, then numbering.
+    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts) {
+        let parents = &mut self.local[..];
+        for &slot in &bodies.awake {
+            (parents[slot as usize], self.island_of[slot as usize]) = (slot, u32::MAX);
+        }
+        for link in contacts.links.iter().filter(|link| Colour(link.colour).is_paired()) {
+            let (a, b) = (root(parents, link.bodies[0]), root(parents, link.bodies[1]));
+            parents[a.max(b) as usize] = a.min(b);
+        }
+        self.islands.clear();
+        self.islands.reserve(bodies.awake.len());
+        self.partners_move = false;
+        for &slot in &bodies.awake {
+            let root = root(parents, slot) as usize;
+            if self.island_of[root] == u32::MAX {
+                self.island_of[root] = self.islands.len() as u32;
+                self.islands.push(Island::default());
+            }
+            self.island_of[slot as usize] = self.island_of[root];
+            self.islands[self.island_of[root] as usize].bodies += 1;
+            self.partners_move |= bodies.kinds[slot as usize] == BodyKind::Kinematic;
+        }
+        for link in &contacts.links {
+            self.islands[self.island_of[link.bodies[1] as usize] as usize].contacts += 1;
+        }
+    }
+
+    fn assign_groups(&mut self, packing: &Packing) {
+        // Each kind of group is filled in turn, to keep it in one stretch.
+        let mut next = 0;
+        let mut fill = |wanted: &dyn Fn(usize) -> bool| {
+            let (first, mut room) = (next, 0);
+            for island in self.islands.iter_mut().filter(|island| wanted(island.contacts as usize))
+            {
+                if room == 0 {
+                    (next, room) = (next + 1, packing.pack_size.max(1));
+                }
+                island.group = next;
+                room = room.saturating_sub((island.bodies + island.contacts) as usize);
+            }
+            (next - first) as usize
+        };
+        self.packs = fill(&|contacts| (1..packing.large_island).contains(&contacts));
+        self.free = fill(&|contacts| contacts == 0);
+    }
+
+    fn fill_groups(&mut self, bodies: &Bodies, contacts: &Contacts) {
+        let count = self.span(Share::Free).end;
+        if self.groups.len() < count {
+            self.groups.resize_with(count, Group::default);
+        }
+        self.groups[..count].iter_mut().for_each(Group::clear);
+        let group_of =
+            |slot: u32| self.islands[self.island_of[slot as usize] as usize].group as usize;
+        for &slot in &bodies.awake {
+            let slots = &mut self.groups[group_of(slot)].slots;
+            self.local[slot as usize] = slots.len() as u32;
+            slots.push(slot);
+        }
+        for (index, link) in (0..).zip(&contacts.links) {
+            self.groups[group_of(link.bodies[1])].members.push(index);
+        }
+    }
+
+    /// Gives each group its stretch of its node's output.
+    fn place_outputs(&mut self, share: Share) {
+        let (span, mut motions, mut impulses) = (self.span(share), 0, 0);
+        for group in &mut self.groups[span] {
+            (group.first_motion, group.first_impulse) = (motions, impulses);
+            // Backwards, because idle lanes repeat the last one in use.
+            for (index, &slot) in group.slots.iter().enumerate().rev() {
+                self.body_places[slot as usize] = Place::new(share, motions + index);
+            }
+            for (index, &contact) in group.lanes.iter().enumerate().rev() {
+                self.contact_places[contact as usize] = Place::new(share, impulses + index);
+            }
+            motions += group.slots.len();
+            impulses += group.lanes.len();
+        }
+    }
+}
+
+/// With path halving.
+#[inline]
+fn root(parents: &mut [u32], mut slot: u32) -> u32 {
+    loop {
+        let parent = parents[slot as usize];
+        let grandparent = parents[parent as usize];
+        if parent == grandparent {
+            return parent;
+        }
+        parents[slot as usize] = grandparent;
+        slot = grandparent;
+    }
+}
+
+pub(super) fn run(
+    tasks: &Tasks,
+    tune: &Tune,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    contacts: &Contacts,
+    plan: &mut Plan,
+) {
+    let wanted = Some((bodies.version, contacts.version, tune.packing));
+    if std::mem::replace(&mut plan.made_for, wanted) == wanted {
+        return;
+    }
+    plan.island_of.resize(bodies.ids.len(), 0);
+    plan.local.resize(bodies.ids.len(), 0);
+    plan.body_places.resize(bodies.ids.len(), Place::default());
+    plan.contact_places.resize(contacts.len(), Place::default());
+    plan.find_islands(bodies, contacts);
+    plan.assign_groups(&tune.packing);
+    plan.fill_groups(bodies, contacts);
+
+    let (count, local) = (plan.span(Share::Free).end, &plan.local);
+    tasks.for_each(count, each(&mut plan.groups), |_, group| {
+        group.arrange(&tune.packing, &contacts.links, colliders, local);
+    });
+    for share in [Share::Free, Share::Packs, Share::Large] {
+        plan.place_outputs(share);
+    }
+    plan.counters = Counters {
+        awake_bodies: bodies.awake.len(),
+        contacts: contacts.len(),
+        islands: plan.islands.iter().filter(|island| island.contacts > 0).count(),
+        packs: plan.packs,
+        large_island_phases: plan.groups[0].phases.len(),
+        overflow_contacts: plan.groups[..count].iter().map(|group| group.overflow).sum(),
+        lane_width: tune.packing.backend.width(),
+    };
+}

@@ -1,0 +1,66 @@
+//! Puts to sleep each island whose bodies have all been calm for long enough.
+
+use isostep_schedule::Tasks;
+
+use super::Plan;
+use crate::collision::Colliders;
+use crate::dynamics::{Bodies, BodyKind, Contacts, Sleepers};
+use crate::rules::Constants;
+
+/// Marks in an island's `group`, until it has a group of sleepers.
+const RESTLESS: u32 = u32::MAX;
+const READY: u32 = u32::MAX - 1;
+
+pub(super) fn run(
+    _: &Tasks,
+    rules: &Constants,
+    plan: &mut Plan,
+    bodies: &mut Bodies,
+    colliders: &mut Colliders,
+    contacts: &mut Contacts,
+    sleepers: &mut Sleepers,
+) {
+    if rules.sleep_after == 0 {
+        return;
+    }
+    let Plan { islands, island_of, partners_move, .. } = plan;
+    let island = |slot: u32| island_of[slot as usize] as usize;
+    islands.iter_mut().for_each(|island| island.group = READY);
+    for &slot in &bodies.awake {
+        if bodies.calm[slot as usize] < rules.sleep_after
+            || bodies.kinds[slot as usize] != BodyKind::Dynamic
+        {
+            islands[island(slot)].group = RESTLESS;
+        }
+    }
+    if *partners_move {
+        // However slowly a platform moves, it must not leave its load behind.
+        for link in &contacts.links {
+            let partner = link.bodies[0] as usize;
+            if bodies.kinds[partner] == BodyKind::Kinematic && bodies.is_awake(partner) {
+                islands[island(link.bodies[1])].group = RESTLESS;
+            }
+        }
+    }
+    let mut any = false;
+    for island in islands.iter_mut().filter(|island| island.group == READY) {
+        (island.group, any) = (sleepers.open(), true);
+    }
+    if !any {
+        return;
+    }
+    // Backwards, because the last item takes the place of each one that leaves.
+    for index in (0..contacts.len()).rev() {
+        let group = islands[island(contacts.links[index].bodies[1])].group;
+        if group != RESTLESS {
+            sleepers.add_contact(group, index, contacts, colliders);
+        }
+    }
+    for index in (0..bodies.awake.len()).rev() {
+        let slot = bodies.awake[index];
+        let group = islands[island(slot)].group;
+        if group != RESTLESS {
+            sleepers.add_body(group, slot as usize, bodies, colliders);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! The world: what it holds, and its step. The files beside this one add its other methods.
+
+mod bodies;
+mod forces;
+mod shapes;
+mod validate;
+mod view;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use isostep_math::float_environment_is_standard;
+use isostep_schedule::rayon::ThreadPool;
+use isostep_schedule::{Executor, Graph};
+pub use view::Body;
+
+use crate::collision::{Colliders, Pairs, Proxies};
+use crate::dynamics::{Bodies, Contacts, Sleepers};
+use crate::events::Events;
+use crate::hash::{self, Digest};
+use crate::rules::Constants;
+use crate::step::{self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, Solved};
+use crate::tuning::shuffle;
+use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
+
+/// A step with fewer awake bodies and contacts than this is over before a helper could wake.
+const WORTH_SHARING: usize = 768;
+
+/// Bodies, their shapes, and the rules by which they move.
+///
+/// The same calls give the same bits whatever the thread count, tuning or platform. So does adding
+/// bodies with given ids in another order, or moving everything by the same offset.
+pub struct World {
+    rules: Rules,
+    constants: Constants,
+    frame: u64,
+    bodies: Bodies,
+    colliders: Colliders,
+    contacts: Contacts,
+    sleepers: Sleepers,
+    events: Events,
+    caches: Caches,
+    tuning: Tuning,
+    graph: Graph,
+    executor: Executor,
+}
+
+/// What can be dropped between any two steps without changing a result.
+#[derive(Default)]
+struct Caches {
+    proxies: Proxies,
+    pairs: Pairs,
+    bounds: BoundsCache,
+    findings: Findings,
+    plan: Plan,
+    solved: [Solved; 3],
+    commit: CommitCache,
+}
+
+impl World {
+    /// An empty world at frame 0, which steps on the calling thread alone.
+    ///
+    /// # Errors
+    /// If a rule is out of range.
+    pub fn new(rules: Rules) -> Result<Self, Error> {
+        let constants = rules.resolve()?;
+        Ok(Self {
+            graph: step::compile(constants.passes),
+            rules,
+            constants,
+            frame: 0,
+            bodies: Bodies::default(),
+            colliders: Colliders::default(),
+            contacts: Contacts::default(),
+            sleepers: Sleepers::default(),
+            events: Events::default(),
+            caches: Caches::default(),
+            tuning: Tuning::default(),
+            executor: Executor::serial(),
+        })
+    }
+
+    /// The rules in force, to change and pass to [`set_rules`](Self::set_rules).
+    pub fn rules(&self) -> Rules {
+        self.rules.clone()
+    }
+
+    /// Changes the rules, and wakes every body.
+    ///
+    /// # Errors
+    /// If a rule is out of range.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
+        let constants = rules.resolve()?;
+        self.sleepers.wake_all(&mut self.bodies, &mut self.contacts);
+        self.bodies.calm.fill(0);
+        // A multiplier is a force times the square of the substep.
+        let ratio = constants.solver.substep / self.constants.solver.substep;
+        self.contacts.impulses.iter_mut().for_each(|impulses| impulses.scale(ratio * ratio));
+        self.contacts
+            .references
+            .iter_mut()
+            .for_each(|reference| reference.allowance = Default::default());
+        self.colliders.mark_all_stale();
+        self.graph = step::compile(constants.passes);
+        (self.rules, self.constants) = (rules, constants);
+        Ok(())
+    }
+
+    /// Frames a second.
+    pub fn hz(&self) -> u32 {
+        self.constants.hz
+    }
+
+    /// Steps on `threads` threads from now on: the caller's, and helpers in a pool of the world's
+    /// own. Any count from 1 to 1,024 is honoured, even above the number of cores. WebAssembly has
+    /// no helpers.
+    ///
+    /// # Errors
+    /// If the count is out of range, or the system refuses the threads.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        check_threads(threads)?;
+        let executor = Executor::with_threads(threads)
+            .map_err(|error| Error::invalid("threads", error.to_string()))?;
+        self.set_executor(executor);
+        Ok(())
+    }
+
+    /// As [`set_threads`](Self::set_threads), with helpers from the host's pool, or from rayon's
+    /// global one for `None`. A step never waits for a helper to arrive, so the pool may be busy,
+    /// and the step may itself be one of its jobs.
+    ///
+    /// # Errors
+    /// If the count is out of range.
+    pub fn set_thread_pool(
+        &mut self,
+        pool: Option<Arc<ThreadPool>>,
+        threads: usize,
+    ) -> Result<(), Error> {
+        check_threads(threads)?;
+        self.set_executor(match pool {
+            Some(pool) => Executor::on_pool(pool, threads),
+            None => Executor::on_global_pool(threads),
+        });
+        Ok(())
+    }
+
+    fn set_executor(&mut self, executor: Executor) {
+        self.executor = executor;
+        self.executor.set_helper_check(float_environment_is_standard);
+    }
+
+    /// The most threads that a step uses.
+    pub fn threads(&self) -> usize {
+        self.executor.threads()
+    }
+
+    /// How many threads have really done work since the count was last set.
+    pub fn threads_used(&self) -> usize {
+        self.executor.threads_used()
+    }
+
+    /// Changes how work is divided, which never changes a result.
+    pub fn set_tuning(&mut self, tuning: Tuning) {
+        self.tuning = tuning;
+    }
+
+    /// Advances by one frame.
+    ///
+    /// # Errors
+    /// If the calling thread is not in the default floating-point mode.
+    pub fn step(&mut self) -> Result<(), Error> {
+        input::check_float_environment()?;
+        let mut tune = self.tuning.for_frame(self.frame);
+        if tune.drop_caches {
+            self.drop_caches();
+        }
+        if let Some(seed) = tune.packing.shuffle {
+            shuffle(self.contacts.len(), seed, |first, second| self.contacts.swap(first, second));
+            shuffle(self.bodies.awake.len(), seed, |first, second| {
+                self.bodies.swap_awake(first, second)
+            });
+        }
+        let parallel = self.bodies.awake.len() + self.contacts.len() >= tune.grain(WORTH_SHARING);
+        let Caches { proxies, pairs, bounds, findings, plan, solved, commit } = &mut self.caches;
+        let [free_motion, pack_motion, large_motion] = solved;
+        let frame = Frame::new(FrameParts {
+            rules: &mut self.constants,
+            tuning: &mut tune,
+            bodies: &mut self.bodies,
+            colliders: &mut self.colliders,
+            contacts: &mut self.contacts,
+            sleepers: &mut self.sleepers,
+            events: &mut self.events,
+            proxies,
+            pairs,
+            bounds_cache: bounds,
+            findings,
+            plan,
+            free_motion,
+            pack_motion,
+            large_motion,
+            commit_cache: commit,
+        });
+        self.executor.run(&self.graph, parallel, |kind, tasks| frame.run(kind, tasks));
+        self.frame += 1;
+        Ok(())
+    }
+
+    fn drop_caches(&mut self) {
+        let asleep = self.sleepers.contacts().map(|contact| &contact.link);
+        let pairs =
+            Pairs::with_contacts(self.contacts.links.iter().chain(asleep).map(|link| link.shapes));
+        self.caches = Caches { pairs, ..Caches::default() };
+        self.colliders.mark_all_stale();
+    }
+
+    /// How many steps have been taken.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        self.events.merged()
+    }
+
+    /// What the last step worked on.
+    pub fn counters(&self) -> Counters {
+        self.caches.plan.counters
+    }
+
+    /// The step's compiled graph in Graphviz's DOT language.
+    pub fn graph_dot(&self) -> String {
+        self.graph.to_dot()
+    }
+
+    /// The hash of the whole state. Its cost follows the awake bodies, and is shared among threads.
+    pub fn hash(&self) -> StateHash {
+        let Self { bodies, colliders, contacts, .. } = self;
+        let (of_bodies, of_contacts) =
+            (AtomicU64::new(bodies.hash_of_the_rest()), AtomicU64::new(self.sleepers.hash));
+        self.executor.tasks(|tasks| {
+            let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
+            let share =
+                |len: usize, task: usize| isostep_schedule::Partition::even(len, count).range(task);
+            tasks.for_each(count, (), |task, ()| {
+                let awake = bodies.awake[share(bodies.awake.len(), task)].iter();
+                of_bodies.fetch_add(
+                    hash::sum(awake.map(|&slot| bodies.hash_of(slot as usize))),
+                    Ordering::Relaxed,
+                );
+                let hashes = share(contacts.len(), task)
+                    .map(|index| contacts.hash_of(index, &colliders.digests));
+                of_contacts.fetch_add(hash::sum(hashes), Ordering::Relaxed);
+            });
+        });
+        let mut digest = Digest::default();
+        digest.plain([self.constants.digest, self.frame, bodies.last_id]);
+        digest.plain([of_bodies.into_inner(), colliders.hash(), of_contacts.into_inner()]);
+        StateHash(digest.finish())
+    }
+}
+
+fn check_threads(threads: usize) -> Result<(), Error> {
+    input::count("threads", threads as u64, 1..=1024)
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields
+            .field("frame", &self.frame)
+            .field("bodies", &self.body_count())
+            .finish_non_exhaustive()
+    }
+}

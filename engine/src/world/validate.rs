@@ -1,0 +1,124 @@
+//! The invariants that hold after every step, checked by brute force.
+
+use isostep_kernels::contact::{Impulses, Link};
+
+use super::World;
+use crate::dynamics::{Activity, BodyKind, Colour};
+
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err(format!($($message)*));
+        }
+    };
+}
+
+impl World {
+    /// For tests, straight after a step: names the first invariant that does not hold. It compares
+    /// every pair of shapes, so it is only for small worlds.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), String> {
+        self.validate_bodies()?;
+        self.validate_contacts()?;
+        self.validate_pairs()
+    }
+
+    /// Each contact, and whether it is awake.
+    fn all_contacts(&self) -> impl Iterator<Item = (&Link, &Impulses, bool)> {
+        let awake = self.contacts.links.iter().zip(&self.contacts.impulses);
+        let asleep =
+            self.sleepers.contacts().map(|contact| (&contact.link, &contact.impulses, false));
+        awake.map(|(link, impulses)| (link, impulses, true)).chain(asleep)
+    }
+
+    fn validate_bodies(&self) -> Result<(), String> {
+        let (bodies, mut awake) = (&self.bodies, 0);
+        for (&id, &slot) in &bodies.slots {
+            let index = slot as usize;
+            ensure!(bodies.ids[index] == id, "body {id} is not in its slot");
+            ensure!(
+                bodies.states[index].rotation.is_normalized(),
+                "body {id} has a rotation that is not unit"
+            );
+            let dynamic = bodies.kinds[index] == BodyKind::Dynamic;
+            match bodies.activities[index] {
+                Activity::Awake(position) => {
+                    ensure!(
+                        bodies.awake[position as usize] == slot,
+                        "body {id} is not where it is listed"
+                    );
+                    awake += 1;
+                }
+                Activity::Asleep(_) => ensure!(dynamic, "body {id} sleeps but is not dynamic"),
+                Activity::Still => {
+                    ensure!(!dynamic, "body {id} is dynamic but neither awake nor asleep")
+                }
+            }
+            for &shape in &bodies.records[index].shapes {
+                let collider = &self.colliders.hot[shape as usize];
+                ensure!(
+                    !collider.removed && collider.owner == bodies.owner(index),
+                    "a shape has lost body {id}"
+                );
+            }
+        }
+        ensure!(awake == bodies.awake.len(), "the awake list holds a body that is gone");
+        Ok(())
+    }
+
+    fn validate_contacts(&self) -> Result<(), String> {
+        let (mut colours, mut touching) = (vec![0; self.contacts.colours.len()], 0);
+        for (link, impulses, awake) in self.all_contacts() {
+            let (key, colour) = (self.colliders.key(link.shapes), Colour(link.colour));
+            ensure!(
+                self.colliders.sides(link.shapes) == Some(link.shapes),
+                "{key:?} should have no such contact"
+            );
+            ensure!(self.caches.pairs.knows(link.shapes), "the broad phase has forgotten {key:?}");
+            let activity = self.bodies.activities[link.bodies[1] as usize];
+            for &slot in colour.moved(&link.bodies) {
+                ensure!(colours[slot as usize] & colour.bit() == 0, "{key:?} repeats a colour");
+                colours[slot as usize] |= colour.bit();
+                let together = if awake {
+                    self.bodies.is_awake(slot as usize)
+                } else {
+                    matches!(activity, Activity::Asleep(_))
+                        && self.bodies.activities[slot as usize] == activity
+                };
+                ensure!(together, "{key:?} does not sleep and wake with its bodies");
+            }
+            let multipliers =
+                impulses.normal.to_array().into_iter().chain(impulses.friction.to_array());
+            for multiplier in multipliers {
+                ensure!(
+                    multiplier.is_finite() && multiplier.to_bits() != 1 << 31,
+                    "{key:?} holds {multiplier:?}"
+                );
+            }
+            touching += usize::from(impulses.touching());
+        }
+        ensure!(colours == self.contacts.colours, "a body's colours are not those of its contacts");
+        ensure!(touching == self.events.touching_shapes(), "the touching pairs are miscounted");
+        Ok(())
+    }
+
+    fn validate_pairs(&self) -> Result<(), String> {
+        let (pairs, proxies) = (&self.caches.pairs, &self.caches.proxies);
+        let listed = pairs.candidates.len() + self.all_contacts().count();
+        ensure!(listed == pairs.known_count(), "a pair is listed twice, or known and not listed");
+        for candidate in &pairs.candidates {
+            let key = self.colliders.key(candidate.shapes);
+            ensure!(
+                candidate.near == proxies.paired(candidate.shapes),
+                "{key:?} is filtered wrongly"
+            );
+        }
+        let shapes = proxies.boxes.len() as u32;
+        for pair in (0..shapes).flat_map(|second| (0..second).map(move |first| [first, second])) {
+            let missed =
+                proxies.paired(pair) && self.colliders.sides(pair).is_some() && !pairs.knows(pair);
+            ensure!(!missed, "the broad phase missed {:?}", self.colliders.key(pair));
+        }
+        Ok(())
+    }
+}

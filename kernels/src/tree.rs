@@ -1,0 +1,235 @@
+//! An eight-way tree of coarse boxes with no pointers: node `i`'s children are `8i..8i + 8` of the
+//! level below. Leaves can move or vanish in place; adding one takes a rebuild.
+
+use bytemuck::cast;
+use wide::i32x8;
+
+const FAN: usize = 8;
+
+/// A box in coarse integer coordinates, closed on every side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CoarseBox {
+    /// The lowest corner.
+    pub min: [i32; 3],
+    /// The highest corner.
+    pub max: [i32; 3],
+}
+
+impl CoarseBox {
+    /// Overlaps nothing whose coordinates are within [`LIMIT`](Self::LIMIT).
+    pub const EMPTY: Self = Self { min: [i32::MAX; 3], max: [i32::MIN; 3] };
+    /// The largest coordinate of a box that is not empty.
+    pub const LIMIT: i32 = i32::MAX - 1;
+
+    /// Whether the two share a point.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..3).fold(true, |all, i| {
+            all & (self.min[i] <= other.max[i]) & (other.min[i] <= self.max[i])
+        })
+    }
+
+    /// Whether `other` lies wholly inside.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (0..3).fold(true, |all, i| {
+            all & (self.min[i] <= other.min[i]) & (other.max[i] <= self.max[i])
+        })
+    }
+}
+
+impl Default for CoarseBox {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Node {
+    min: [[i32; FAN]; 3],
+    max: [[i32; FAN]; 3],
+}
+
+impl Node {
+    const EMPTY: Self = Self { min: [[i32::MAX; FAN]; 3], max: [[i32::MIN; FAN]; 3] };
+
+    #[inline]
+    fn set(&mut self, child: usize, bounds: &CoarseBox) {
+        for axis in 0..3 {
+            self.min[axis][child] = bounds.min[axis];
+            self.max[axis][child] = bounds.max[axis];
+        }
+    }
+
+    #[inline]
+    fn union(&self) -> CoarseBox {
+        CoarseBox {
+            min: self.min.map(|lanes| i32x8::from_array(lanes).reduce_min()),
+            max: self.max.map(|lanes| i32x8::from_array(lanes).reduce_max()),
+        }
+    }
+
+    /// A bit for each child that overlaps the box from `min` to `max`.
+    #[inline(always)]
+    fn hits(&self, min: &[i32x8; 3], max: &[i32x8; 3]) -> u32 {
+        let mut apart = i32x8::ZERO;
+        for axis in 0..3 {
+            apart |= cast::<_, i32x8>(self.min[axis]).simd_gt(max[axis]);
+            apart |= min[axis].simd_gt(cast::<_, i32x8>(self.max[axis]));
+        }
+        !apart.to_bitmask() & 0xff
+    }
+}
+
+/// An item and the centre by which it is placed.
+#[derive(Clone, Copy)]
+struct Leaf {
+    centre: [i32; 3],
+    item: u32,
+}
+
+/// The tree. Its shape affects only speed: a query reports exactly the leaves that overlap.
+#[derive(Default)]
+pub struct Tree {
+    /// All levels, the lowest first and the root last.
+    nodes: Vec<Node>,
+    level_starts: Vec<usize>,
+    leaves: Vec<Leaf>,
+    /// Nodes of one level whose entry in their parent is out of date, and a flag for each node.
+    stale: Vec<u32>,
+    is_stale: Vec<bool>,
+}
+
+impl Tree {
+    /// The number of leaves, vanished ones included.
+    pub fn len(&self) -> usize {
+        self.leaves.len()
+    }
+
+    /// Whether there are no leaves.
+    pub fn is_empty(&self) -> bool {
+        self.leaves.is_empty()
+    }
+
+    /// The item of each leaf, in leaf order.
+    pub fn items(&self) -> impl Iterator<Item = u32> {
+        self.leaves.iter().map(|leaf| leaf.item)
+    }
+
+    /// Replaces the contents by `items`, whose boxes `bounds` gives.
+    pub fn rebuild(&mut self, items: &[u32], bounds: impl Fn(u32) -> CoarseBox) {
+        self.leaves.clear();
+        self.leaves.extend(items.iter().map(|&item| {
+            let CoarseBox { min, max } = bounds(item);
+            Leaf { centre: std::array::from_fn(|axis| min[axis].midpoint(max[axis])), item }
+        }));
+        arrange(&mut self.leaves);
+
+        self.nodes.clear();
+        self.level_starts.clear();
+        let mut children = self.leaves.len();
+        while children > 1 || (children == 1 && self.nodes.is_empty()) {
+            let (start, below) = (self.nodes.len(), self.level_starts.last().copied());
+            self.level_starts.push(start);
+            self.nodes.resize(start + children.div_ceil(FAN), Node::EMPTY);
+            for child in 0..children {
+                let child_box = match below {
+                    Some(below) => self.nodes[below + child].union(),
+                    None => bounds(self.leaves[child].item),
+                };
+                self.nodes[start + child / FAN].set(child % FAN, &child_box);
+            }
+            children = children.div_ceil(FAN);
+        }
+        self.stale.clear();
+        self.stale.reserve(self.nodes.len());
+        self.is_stale.clear();
+        self.is_stale.resize(self.nodes.len(), false);
+    }
+
+    /// Gives a leaf another box. Call [`refit`](Self::refit) before the next query.
+    #[inline]
+    pub fn set(&mut self, leaf: usize, bounds: &CoarseBox) {
+        let node = leaf / FAN;
+        self.nodes[node].set(leaf % FAN, bounds);
+        if !std::mem::replace(&mut self.is_stale[node], true) {
+            self.stale.push(node as u32);
+        }
+    }
+
+    /// Brings the ancestors of changed leaves up to date.
+    pub fn refit(&mut self) {
+        for (level, &start) in self.level_starts.iter().enumerate() {
+            let mut parents = 0;
+            for position in 0..self.stale.len() {
+                let index = self.stale[position] as usize;
+                self.is_stale[start + index] = false;
+                let Some(&above) = self.level_starts.get(level + 1) else { continue };
+                let bounds = self.nodes[start + index].union();
+                self.nodes[above + index / FAN].set(index % FAN, &bounds);
+                if !std::mem::replace(&mut self.is_stale[above + index / FAN], true) {
+                    self.stale[parents] = (index / FAN) as u32;
+                    parents += 1;
+                }
+            }
+            self.stale.truncate(parents);
+        }
+    }
+
+    /// Calls `found` with every item whose box overlaps `bounds`, and returns the nodes visited.
+    #[inline]
+    pub fn query(&self, bounds: &CoarseBox, mut found: impl FnMut(u32)) -> usize {
+        /// Enough levels for 2^32 leaves.
+        const DEPTH: usize = 11;
+        let Some(root) = self.nodes.last() else { return 0 };
+        let (min, max) = (bounds.min.map(i32x8::splat), bounds.max.map(i32x8::splat));
+        let top = self.level_starts.len() - 1;
+        let mut waiting = [0_u32; DEPTH];
+        let (mut level, mut index, mut visits) = (top, 0, 1);
+        let mut hits = root.hits(&min, &max);
+        loop {
+            while hits == 0 {
+                if level == top {
+                    return visits;
+                }
+                level += 1;
+                index /= FAN;
+                hits = waiting[level];
+            }
+            let child = index * FAN + hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            if level == 0 {
+                found(self.leaves[child].item);
+            } else {
+                waiting[level] = hits;
+                level -= 1;
+                index = child;
+                visits += 1;
+                hits = self.nodes[self.level_starts[level] + child].hits(&min, &max);
+            }
+        }
+    }
+}
+
+/// Orders leaves so that every aligned run of a power of eight is compact: halve along the axis of
+/// widest spread, at a boundary between whole subtrees.
+fn arrange(leaves: &mut [Leaf]) {
+    if leaves.len() <= FAN {
+        return;
+    }
+    let subtree = FAN.pow((leaves.len() - 1).ilog(FAN));
+    let middle = leaves.len().div_ceil(subtree).div_ceil(2) * subtree;
+    let (mut low, mut high) = ([i32::MAX; 3], [i32::MIN; 3]);
+    for leaf in leaves.iter() {
+        for axis in 0..3 {
+            low[axis] = low[axis].min(leaf.centre[axis]);
+            high[axis] = high[axis].max(leaf.centre[axis]);
+        }
+    }
+    let axis = (0..3).max_by_key(|&axis| high[axis].abs_diff(low[axis])).unwrap_or(0);
+    leaves.select_nth_unstable_by_key(middle, |leaf| leaf.centre[axis]);
+    let (first, second) = leaves.split_at_mut(middle);
+    arrange(first);
+    arrange(second);
+}
