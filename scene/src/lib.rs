@@ -1,15 +1,31 @@
 //! Scene files and built-in scenes for Isostep.
 //!
-//! A [`Scene`] is a plain description, read from TOML or JSON or made by a [`Builtin`].
+//! A [`Scene`] is a plain description, read from TOML or JSON or made by a [`Builtin`]. A
+//! [`Simulation`] builds its world and plays its commands.
+//!
+//! ```
+//! use isostep_scene::{Scene, Simulation};
+//!
+//! let scene = Scene::builtin("pile", Some(50))?;
+//! let mut simulation = Simulation::new(&scene)?;
+//! simulation.world_mut().set_threads(2)?;
+//! for _ in 0..scene.frames() {
+//!     simulation.step()?;
+//! }
+//! println!("{}", simulation.world().hash());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
 mod builtin;
+mod definitions;
 mod description;
 mod error;
 mod file;
 mod place;
 mod scene;
+mod simulation;
 mod spelling;
 
 pub use builtin::Builtin;
@@ -17,3 +33,4 @@ pub use description::{Body, Geometry, Kind, Shape};
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;
+pub use simulation::Simulation;

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use isostep::Rules;
+
 use crate::builtin::Builtin;
+use crate::definitions;
 use crate::description::{Body, Contents};
 use crate::error::Error;
 use crate::file::{Format, Source};
@@ -12,7 +15,7 @@ use crate::place::Fault;
 /// A world's rules, its bodies, and the commands to give them.
 ///
 /// Reading a scene checks its form and its ids. Whether each value is in range is judged when a
-/// simulation is built from it.
+/// [`Simulation`](crate::Simulation) is built from it.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) origin: Origin,
@@ -75,6 +78,11 @@ impl Scene {
     /// Gravity, in metres a second squared.
     pub fn gravity(&self) -> [f64; 3] {
         self.contents.settings.gravity
+    }
+
+    /// All of the world's rules, as the engine takes them.
+    pub fn rules(&self) -> Rules {
+        definitions::rules(&self.contents.settings)
     }
 
     /// The bodies, in the order written.

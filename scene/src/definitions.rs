@@ -1,0 +1,127 @@
+//! Translates a scene's description into the engine's definitions, and engine errors back.
+
+use isostep::{Axes, BodyDef, BodyId, BodyKind, Filter, MassDef, Rules, ShapeDef, World};
+
+use crate::description::{Body, Combine, Geometry, Kind, Mass, Settings, Shape};
+use crate::place::Fault;
+
+/// Lets a chain of builder calls skip the values that a scene leaves to the engine.
+trait Builder: Sized {
+    fn maybe<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
+        }
+    }
+}
+
+impl<B> Builder for B {}
+
+pub(crate) fn rules(settings: &Settings) -> Rules {
+    Rules::default()
+        .gravity(settings.gravity)
+        .hz(settings.hz)
+        .substeps(settings.substeps)
+        .collision_passes(settings.collision_passes)
+        .sleep(settings.sleep)
+        .restitution_combine(match settings.restitution_combine {
+            Combine::Max => isostep::Combine::Max,
+            Combine::Min => isostep::Combine::Min,
+        })
+        .maybe(settings.max_speed, Rules::max_speed)
+        .maybe(settings.max_angular_speed, Rules::max_angular_speed)
+        .maybe(settings.contact_hz, Rules::contact_hz)
+        .maybe(settings.contact_damping, Rules::contact_damping)
+        .maybe(settings.push_speed, Rules::push_speed)
+        .maybe(settings.margin, Rules::margin)
+        .maybe(settings.reuse_distance, Rules::reuse_distance)
+        .maybe(settings.sleep_speed, Rules::sleep_speed)
+        .maybe(settings.sleep_time, Rules::sleep_time)
+}
+
+/// Makes a world with these bodies in it.
+pub(crate) fn world(rules: Rules, bodies: &[Body]) -> Result<World, Fault> {
+    let mut world = World::new(rules).map_err(|error| refusal(&error).within("world"))?;
+    for (index, body) in bodies.iter().enumerate() {
+        add(&mut world, body).map_err(|fault| fault.within_entry("body", index))?;
+    }
+    Ok(world)
+}
+
+fn add(world: &mut World, body: &Body) -> Result<(), Fault> {
+    let id = world.add_body(body_def(body)).map_err(|error| refusal(&error))?;
+    for (index, shape) in body.shapes.iter().enumerate() {
+        let added = world.add_shape(id, shape_def(shape));
+        added.map_err(|error| refusal(&error).within_entry("shape", index))?;
+    }
+    Ok(())
+}
+
+/// The engine's fields have the names of the scene's keys, but for one inside its `MassDef`.
+fn refusal(error: &isostep::Error) -> Fault {
+    match error.field() {
+        Some("center") => reason(error).within("center_of_mass"),
+        Some(key) => reason(error).within(key),
+        None => reason(error),
+    }
+}
+
+/// The engine's message without the name of the field, which the fault's place will give.
+pub(crate) fn reason(error: &isostep::Error) -> Fault {
+    let message = error.to_string();
+    let reason = error.field().and_then(|field| message.strip_prefix(field)?.strip_prefix(": "));
+    Fault::new(reason.unwrap_or(&message))
+}
+
+fn body_def(body: &Body) -> BodyDef {
+    let kind = match body.kind {
+        Kind::Static => BodyKind::Static,
+        Kind::Kinematic => BodyKind::Kinematic,
+        Kind::Dynamic => BodyKind::Dynamic,
+    };
+    BodyDef::new(kind)
+        .id(BodyId::new(body.id))
+        .at(body.position)
+        .rotation(body.rotation)
+        .velocity(body.velocity)
+        .angular_velocity(body.angular_velocity)
+        .lock_rotation(axes(body.lock_rotation))
+        .lock_translation(axes(body.lock_translation))
+        .linear_damping(body.linear_damping)
+        .angular_damping(body.angular_damping)
+        .gravity_scale(body.gravity_scale)
+        .maybe(body.gyroscopic, BodyDef::gyroscopic)
+        .maybe(body.mass.as_deref().map(mass_def), BodyDef::mass)
+}
+
+fn axes([x, y, z]: [bool; 3]) -> Axes {
+    let only_if = |chosen, axis| if chosen { axis } else { Axes::NONE };
+    only_if(x, Axes::X) | only_if(y, Axes::Y) | only_if(z, Axes::Z)
+}
+
+fn mass_def(mass: &Mass) -> MassDef {
+    MassDef::default()
+        .maybe(mass.mass, MassDef::mass)
+        .maybe(mass.center, MassDef::center)
+        .maybe(mass.inertia, MassDef::inertia)
+        .maybe(mass.inertia_rotation, MassDef::inertia_rotation)
+}
+
+fn shape_def(shape: &Shape) -> ShapeDef {
+    let def = match shape.geometry {
+        Geometry::Sphere { radius } => ShapeDef::sphere(radius),
+        Geometry::Box { half_extents } => ShapeDef::cuboid(half_extents),
+        Geometry::Capsule { half_height, radius } => ShapeDef::capsule(half_height, radius),
+    };
+    let filter = Filter::default()
+        .maybe(shape.layers, Filter::layers)
+        .maybe(shape.mask, Filter::mask)
+        .maybe(shape.group, Filter::group);
+    def.at(shape.position)
+        .rotation(shape.rotation)
+        .density(shape.density)
+        .friction(shape.friction)
+        .maybe(shape.static_friction, ShapeDef::static_friction)
+        .restitution(shape.restitution)
+        .filter(filter)
+}

@@ -1,0 +1,133 @@
+//! [`Simulation`]: a world made from a scene, and the commands and steering still to be given to it.
+
+use std::collections::VecDeque;
+
+use isostep::{BodyId, Rules, World};
+
+use crate::definitions;
+use crate::description::{Action, Command};
+use crate::error::Error;
+use crate::place::Fault;
+use crate::scene::{Origin, Scene};
+
+/// A scene under way. It does not borrow the [`Scene`], which can be dropped or used again.
+pub struct Simulation {
+    world: World,
+    origin: Origin,
+    /// In the order they apply, each with its index in the scene.
+    commands: VecDeque<(usize, Command)>,
+    walkers: Vec<Walker>,
+    prepared_frame: Option<u64>,
+}
+
+/// A steered body, and its index in the scene.
+struct Walker {
+    id: BodyId,
+    index: usize,
+    steer: [f64; 2],
+}
+
+impl Simulation {
+    /// Builds the scene's world, at frame 0.
+    ///
+    /// # Errors
+    /// If the engine refuses a value. The error points at its place in the scene.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        Self::with_rules(scene, scene.rules())
+    }
+
+    /// Builds the scene's world under other rules, such as `scene.rules().substeps(8)`.
+    ///
+    /// # Errors
+    /// As for [`Simulation::new`].
+    pub fn with_rules(scene: &Scene, rules: Rules) -> Result<Self, Error> {
+        let world = definitions::world(rules, scene.bodies());
+        let walkers = scene.bodies().iter().enumerate().filter_map(|(index, body)| {
+            Some(Walker { id: BodyId::new(body.id), index, steer: body.steer? })
+        });
+        Ok(Self {
+            world: world.map_err(|fault| scene.origin.error(fault))?,
+            origin: scene.origin.clone(),
+            commands: scene.contents.timetable().into(),
+            walkers: walkers.collect(),
+            prepared_frame: None,
+        })
+    }
+
+    /// The world, for reading.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, for setting threads and tuning or making changes of your own.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Applies this frame's commands and then the steering, unless that has been done.
+    ///
+    /// [`Simulation::step`] does this itself. Call it first to keep it out of a timing.
+    ///
+    /// # Errors
+    /// If the engine refuses a command or a steering velocity.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        let frame = self.world.frame();
+        if self.prepared_frame != Some(frame) {
+            self.command(frame).and_then(|()| self.steer()).map_err(|f| self.origin.error(f))?;
+            self.prepared_frame = Some(frame);
+        }
+        Ok(())
+    }
+
+    /// Prepares this frame, and advances the world to the next.
+    ///
+    /// # Errors
+    /// As for [`Simulation::prepare`], or if the world cannot step.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.prepare()?;
+        self.world.step().map_err(|error| {
+            let cause = format!("cannot step from frame {}: {error}", self.world.frame());
+            self.origin.error(Fault::new(cause))
+        })
+    }
+
+    fn command(&mut self, frame: u64) -> Result<(), Fault> {
+        while let Some(&(index, command)) = self.commands.front()
+            && command.frame <= frame
+        {
+            apply(&mut self.world, command).map_err(|error| {
+                let key = if error.field() == Some("body") { "body" } else { "value" };
+                definitions::reason(&error).within(key).within_entry("command", index)
+            })?;
+            self.commands.pop_front();
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self) -> Result<(), Fault> {
+        for &Walker { id, index, steer: [x, z] } in &self.walkers {
+            // A walker that has been removed needs no more steering.
+            let Ok(body) = self.world.body(id) else { continue };
+            let [_, y, _] = body.velocity().to_f64();
+            self.world.set_velocity(id, [x, y, z]).map_err(|error| {
+                definitions::reason(&error).within("steer").within_entry("body", index)
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn apply(world: &mut World, command: Command) -> Result<(), isostep::Error> {
+    let id = BodyId::new(command.body);
+    match command.action {
+        Action::Remove => world.remove_body(id),
+        Action::SetPosition(value) => world.set_position(id, value),
+        Action::SetRotation(value) => world.set_rotation(id, value),
+        Action::SetVelocity(value) => world.set_velocity(id, value),
+        Action::SetAngularVelocity(value) => world.set_angular_velocity(id, value),
+        Action::Impulse(value) => world.apply_impulse(id, value),
+        Action::AngularImpulse(value) => world.apply_angular_impulse(id, value),
+        Action::Force(value) => world.apply_force(id, value),
+        Action::Torque(value) => world.apply_torque(id, value),
+    }
+}
