@@ -1,0 +1,137 @@
+//! The `--states` file: one line of JSON for each recorded frame.
+
+use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use isostep::{BodyId, Event, World};
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
+
+use crate::destination::Destination;
+
+pub struct Recorder {
+    path: PathBuf,
+    out: BufWriter<Destination>,
+    /// The events since the last line.
+    events: Vec<EventRecord>,
+}
+
+impl Recorder {
+    pub fn create(path: &Path) -> Result<Self> {
+        let destination = Destination::open(path).with_context(|| cannot_write(path))?;
+        let out = BufWriter::with_capacity(1 << 16, destination);
+        Ok(Self { path: path.to_owned(), out, events: Vec::new() })
+    }
+
+    pub fn is_on_stdout(&self) -> bool {
+        matches!(self.out.get_ref(), Destination::Stdout)
+    }
+
+    /// Keeps the last step's events for the next line. Call it after every step.
+    pub fn note_events(&mut self, world: &World) -> Result<()> {
+        for event in world.events() {
+            let what = match event {
+                Event::ContactBegin { a, b, .. } => What::ContactBegin { a: a.get(), b: b.get() },
+                Event::ContactEnd { a, b, .. } => What::ContactEnd { a: a.get(), b: b.get() },
+                Event::Range { body, quantity, .. } => {
+                    What::Range { a: body.get(), quantity: quantity.name() }
+                }
+                other => bail!("the states file has no form for the event {other:?}"),
+            };
+            self.events.push(EventRecord { frame: world.frame(), what });
+        }
+        Ok(())
+    }
+
+    pub fn write_line(&mut self, world: &World) -> Result<()> {
+        let line = Line {
+            frame: world.frame(),
+            hash: world.hash().to_string(),
+            bodies: Bodies(world),
+            cloths: [],
+            events: &self.events,
+        };
+        // Flushed, so that a program reading from a pipe gets each frame as it is made.
+        serde_json::to_writer(&mut self.out, &line)
+            .map_err(io::Error::from)
+            .and_then(|()| self.out.write_all(b"\n"))
+            .and_then(|()| self.out.flush())
+            .with_context(|| cannot_write(&self.path))?;
+        self.events.clear();
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let destination = self.out.into_inner().map_err(IntoInnerError::into_error);
+        destination.and_then(Destination::finish).with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("--states: cannot write {}", path.display())
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    frame: u64,
+    hash: String,
+    bodies: Bodies<'a>,
+    /// Part of the format, and empty because the engine has no cloth.
+    cloths: [(); 0],
+    events: &'a [EventRecord],
+}
+
+/// Serialises straight from the world, with no copy of its bodies.
+struct Bodies<'a>(&'a World);
+
+impl Serialize for Bodies<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for id in self.0.body_ids() {
+            list.serialize_element(&BodyRecord::read(self.0, id).map_err(S::Error::custom)?)?;
+        }
+        list.end()
+    }
+}
+
+#[derive(Serialize)]
+struct BodyRecord {
+    id: u64,
+    position: [f64; 3],
+    rotation: [f64; 4],
+    velocity: [f64; 3],
+    angular_velocity: [f64; 3],
+    mass: f64,
+    asleep: bool,
+}
+
+impl BodyRecord {
+    fn read(world: &World, id: BodyId) -> Result<Self, isostep::Error> {
+        let body = world.body(id)?;
+        Ok(Self {
+            id: id.get(),
+            position: body.position().to_f64(),
+            rotation: body.rotation().to_f64(),
+            velocity: body.velocity().to_f64(),
+            angular_velocity: body.angular_velocity().to_f64(),
+            mass: body.mass().to_f64(),
+            asleep: body.is_asleep(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct EventRecord {
+    frame: u64,
+    #[serde(flatten)]
+    what: What,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum What {
+    ContactBegin { a: u64, b: u64 },
+    ContactEnd { a: u64, b: u64 },
+    Range { a: u64, quantity: &'static str },
+}

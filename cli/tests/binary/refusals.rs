@@ -1,0 +1,52 @@
+//! Bad input ends with status 2 and a message that names the cause.
+
+use crate::{DROP, Folder};
+
+#[test]
+fn a_mistake_in_a_file_is_reported_with_its_line_and_place() {
+    let folder = Folder::new();
+    folder.write("key.toml", &DROP.replace("radius", "radios"));
+    folder.write("value.toml", &DROP.replace("radius = 0.5", "radius = -0.5"));
+    folder.write("rule.json", "{\"world\":\n{\"substeps\": 0}}");
+    for command in ["run", "verify", "graph"] {
+        folder.refuses(
+            &format!("{command} key.toml"),
+            "key.toml:7: body[0].shape[0].radios: unknown",
+        );
+        folder.refuses(&format!("{command} value.toml"), "value.toml:7: body[0].shape[0].radius: ");
+        folder.refuses(&format!("{command} rule.json"), "rule.json:2: world.substeps: ");
+    }
+}
+
+#[test]
+fn features_that_the_engine_lacks_are_never_passed_over() {
+    let folder = Folder::new();
+    folder.write("joint.json", r#"{"joint": [{"type": "ball", "a": 1, "b": 2}]}"#);
+    for arguments in ["run joint.json", "run drop.toml --save a", "run drop.toml --load a"] {
+        folder.refuses(arguments, "not supported in this version");
+    }
+}
+
+#[test]
+fn a_bad_argument_is_named() {
+    let folder = Folder::new();
+    for (arguments, message) in [
+        ("run pyramid", "the nearest is `pyramids`"),
+        ("run absent.toml", "absent.toml: cannot read the file"),
+        ("run drop.txt", ".toml or .json"),
+        ("run drop.toml --size 5", "--size"),
+        ("run pile --size 0", "size must be from 1"),
+        ("run drop.toml --frames -1", "--frames"),
+        ("run drop.toml --threads 0", "--threads"),
+        ("run drop.toml --threads 100000", "--threads"),
+        ("run drop.toml --states a --every 0", "--every"),
+        ("run drop.toml --states absent/a", "--states: cannot write absent/a"),
+        ("run drop.toml --states .", "--states: cannot write ."),
+        ("run drop.toml --states ./drop.toml", "overwrite the scene"),
+        ("verify drop.toml --threads 2", "nothing to compare"),
+        ("verify drop.toml --threads 1,0", "--threads"),
+    ] {
+        folder.refuses(arguments, message);
+    }
+    assert_eq!(folder.read("drop.toml"), DROP);
+}

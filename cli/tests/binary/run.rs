@@ -1,0 +1,49 @@
+//! What `isostep run` prints.
+
+use isostep_scene::{Scene, Simulation};
+use serde_json::json;
+
+use crate::Folder;
+
+#[test]
+fn json_gives_the_librarys_hash_on_any_thread_count() {
+    let mut simulation = Simulation::new(&Scene::builtin("pile", Some(200)).unwrap()).unwrap();
+    (0..40).try_for_each(|_| simulation.step()).unwrap();
+    let hash = simulation.world().hash().to_string();
+    for threads in [1, 2, 33] {
+        let arguments = format!("run pile --size 200 --frames 40 --threads {threads} --json");
+        let mut result = Folder::new().json(&arguments);
+        assert!(result["ms_per_step"].take().is_f64());
+        let expected = json!({
+            "frame": 40, "threads": threads, "hash": hash, "ms_per_step": null, "queries": [],
+        });
+        assert_eq!(result, expected);
+    }
+}
+
+#[test]
+fn frames_default_to_the_scenes_and_threads_to_the_cores() {
+    let result = Folder::new().json("run drop.toml --json");
+    assert_eq!(result["frame"], 60);
+    assert_eq!(result["threads"], std::thread::available_parallelism().unwrap().get());
+}
+
+#[test]
+fn no_steps_take_no_time() {
+    let result = Folder::new().json("run drop.toml --frames 0 --json");
+    assert_eq!((&result["frame"], &result["ms_per_step"]), (&json!(0), &json!(0.0)));
+}
+
+#[test]
+fn the_summary_gives_speed_and_hash() {
+    let folder = Folder::new();
+    let summary = folder.succeeds("run Pyramids --size 1100 --frames 2");
+    let value = |name| summary.lines().find_map(|line| line.strip_prefix(name)).expect(name).trim();
+    assert_eq!(value("bodies  "), "1,101");
+    assert!(value("time a step").ends_with(" ms"));
+    assert!(value("bodies a second").replace(',', "").parse::<u64>().is_ok());
+    assert_eq!(
+        folder.json("run pyramids --size 1100 --frames 2 --json")["hash"],
+        value("state hash")
+    );
+}
