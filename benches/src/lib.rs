@@ -1,1 +1,16 @@
 //! Benchmarks of Isostep and its comparison with other engines.
+//!
+//! A [`Trial`] runs one built-in scene on one [`Engine`] and measures it. The `compare` binary
+//! gives each trial a process of its own. Box3D and Rapier are built only with the `peers` feature.
+
+#![cfg_attr(not(feature = "peers"), forbid(unsafe_code))]
+#![deny(unsafe_code)]
+
+mod engines;
+mod judge;
+mod pose;
+mod trial;
+
+pub use engines::Engine;
+pub use judge::Penetration;
+pub use trial::{Measurement, SCENES, Trial};

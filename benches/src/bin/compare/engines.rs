@@ -1,0 +1,122 @@
+//! The comparison of engines: time, memory and penetration, held against Box3D's.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use isostep_benches::Engine;
+
+use crate::options::Options;
+use crate::report::{Report, Target};
+use crate::rounds::{Series, interleave};
+
+/// Our 99th percentile of penetration may be this many times Box3D's...
+const PENETRATION_FACTOR: f64 = 1.25;
+/// ...or this many millimetres, below which nobody sees a difference.
+const PENETRATION_FLOOR_MM: f64 = 1.0;
+
+const HEADER: [&str; 9] = [
+    "Scene",
+    "Threads",
+    "Engine",
+    "ms a step",
+    "Time / Box3D",
+    "Time / Rapier",
+    "Peak MB",
+    "Penetration, max / 99th, mm",
+    "Final hash",
+];
+
+pub fn compare(options: &Options) -> Result<Report> {
+    let mut report = Report::new(options.conditions(), &HEADER);
+    for scene in options.scenes() {
+        let mut hashes = BTreeSet::new();
+        for &threads in &options.threads {
+            let trials = options.engines().into_iter().map(|e| options.trial(scene, e, threads));
+            let all = interleave(trials, options.rounds)?;
+            let find = |engine| all.iter().find(|series| series.trial.engine == engine);
+            for series in &all {
+                report.add_row(row(series, [find(Engine::Box3d), find(Engine::Rapier)]));
+                hashes.extend(series.rounds.iter().filter_map(|round| round.hash.clone()));
+            }
+            if let (Some(ours), Some(box3d)) = (find(Engine::Isostep), find(Engine::Box3d)) {
+                report.add_targets(targets(ours, box3d));
+            }
+        }
+        if !hashes.is_empty() {
+            let claim = format!("{scene}: every run of Isostep ends on one hash");
+            report.add_targets([Target { met: hashes.len() == 1, claim }]);
+        }
+    }
+    Ok(report)
+}
+
+fn row(series: &Series, peers: [Option<&Series>; 2]) -> [String; HEADER.len()] {
+    let [to_box3d, to_rapier] = peers
+        .map(|peer| peer.map_or(String::new(), |peer| format!("{:.2}", series.time_ratio(peer))));
+    [
+        series.trial.scene.clone(),
+        series.trial.threads.to_string(),
+        series.trial.engine.to_string(),
+        format!("{:.2}", series.step_ms()),
+        to_box3d,
+        to_rapier,
+        series.peak_mb().map_or(String::new(), |peak| format!("{peak:.1}")),
+        format!("{:.2} / {:.2}", series.median(|round| round.penetration.max_mm), p99_mm(series)),
+        series.rounds[0].hash.clone().unwrap_or_default(),
+    ]
+}
+
+fn p99_mm(series: &Series) -> f64 {
+    series.median(|round| round.penetration.p99_mm)
+}
+
+fn targets(ours: &Series, box3d: &Series) -> Vec<Target> {
+    let at_most = |what: &str, figure: f64, limit: f64| {
+        let (scene, threads) = (&ours.trial.scene, ours.trial.threads);
+        let claim = format!("{scene}, threads {threads}: {what} is {figure:.2}, limit {limit:.2}");
+        Target { met: figure <= limit, claim }
+    };
+    let allowed_mm = (PENETRATION_FACTOR * p99_mm(box3d)).max(PENETRATION_FLOOR_MM);
+    let mut targets = vec![
+        at_most("time over Box3D's", ours.time_ratio(box3d), 1.0),
+        at_most("99th percentile of penetration in mm", p99_mm(ours), allowed_mm),
+    ];
+    if let (Some(peak), Some(limit)) = (ours.peak_mb(), box3d.peak_mb()) {
+        targets.push(at_most("peak memory in MB", peak, limit));
+    }
+    targets
+}
+
+#[cfg(test)]
+mod tests {
+    use isostep_benches::{Measurement, Penetration};
+
+    use super::*;
+    use crate::rounds::tests::series;
+
+    fn verdicts(ours: [f64; 3], box3d: [f64; 3]) -> Vec<bool> {
+        let [ours, box3d] = [(Engine::Isostep, ours), (Engine::Box3d, box3d)].map(
+            |(engine, [step_ms, p99_mm, peak])| {
+                let penetration = Penetration { p99_mm, ..Default::default() };
+                let peak_mb = Some(peak);
+                series(
+                    engine,
+                    [Measurement { step_ms, penetration, peak_mb, ..Default::default() }],
+                )
+            },
+        );
+        targets(&ours, &box3d).iter().map(|target| target.met).collect()
+    }
+
+    #[test]
+    fn each_target_is_met_at_its_limit_and_missed_past_it() {
+        assert_eq!(verdicts([10.0, 25.0, 64.0], [10.0, 20.0, 64.0]), [true; 3]);
+        assert_eq!(verdicts([10.1, 25.1, 64.1], [10.0, 20.0, 64.0]), [false; 3]);
+    }
+
+    #[test]
+    fn a_millimetre_of_penetration_is_always_allowed() {
+        assert_eq!(verdicts([1.0, 1.0, 1.0], [1.0, 0.1, 1.0]), [true; 3]);
+        assert_eq!(verdicts([1.0, 1.1, 1.0], [1.0, 0.1, 1.0]), [true, false, true]);
+    }
+}

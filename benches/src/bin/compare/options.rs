@@ -1,0 +1,83 @@
+//! The command line, and the trials that it asks for.
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Parser, ValueEnum};
+use isostep_benches::{Engine, SCENES, Trial};
+
+/// Times the benchmark scenes, one process a run, and prints the results as Markdown.
+#[derive(Parser)]
+#[command(bin_name = "cargo compare")]
+pub struct Options {
+    /// What to measure
+    #[arg(value_enum, default_value_t = Mode::Engines)]
+    pub mode: Mode,
+    /// Scenes to run [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = SCENES)]
+    pub scenes: Vec<String>,
+    /// Engines to run [default: isostep, and in `engines` mode the peers too]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    engines: Vec<Engine>,
+    /// Thread counts to run
+    #[arg(long, value_delimiter = ',', default_value = "1,2", value_parser = positive())]
+    pub threads: Vec<usize>,
+    /// How many times to repeat every run
+    #[arg(long, default_value_t = 5, value_parser = positive())]
+    pub rounds: usize,
+    /// Steps in a run [default: the scene's own]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    pub frames: Option<u64>,
+    /// About how many bodies; in `scaling` mode, in the smaller crowd [default: the scene's own]
+    #[arg(long, value_parser = positive())]
+    pub size: Option<usize>,
+    /// Runs one trial, given as JSON. This is how the child processes are started
+    #[arg(long, hide = true)]
+    pub trial: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Mode {
+    /// Time, memory and penetration of each engine
+    Engines,
+    /// The cost of a crowd ten times as large, over the same frames
+    Scaling,
+    /// The cost of the state hash as a share of a step
+    Hash,
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+impl Options {
+    pub fn scenes(&self) -> Vec<&str> {
+        let chosen: Vec<_> = self.scenes.iter().map(String::as_str).collect();
+        if chosen.is_empty() { SCENES.to_vec() } else { chosen }
+    }
+
+    pub fn engines(&self) -> Vec<Engine> {
+        if !self.engines.is_empty() {
+            self.engines.clone()
+        } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
+            vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
+        } else {
+            vec![Engine::Isostep]
+        }
+    }
+
+    pub fn trial(&self, scene: &str, engine: Engine, threads: usize) -> Trial {
+        let Self { size, frames, .. } = *self;
+        let hash_every_frame = self.mode == Mode::Hash;
+        Trial { scene: scene.to_owned(), size, frames, engine, threads, hash_every_frame }
+    }
+
+    /// A sentence on how the figures were taken, so that a pasted report explains itself.
+    pub fn conditions(&self) -> String {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let size = self.size.map_or(String::new(), |size| format!(" Size: {size}."));
+        let frames = self.frames.map_or(String::new(), |frames| format!(" Frames: {frames}."));
+        format!(
+            "Medians of interleaved rounds. Rounds: {}. Cores: {cores}.{size}{frames}",
+            self.rounds
+        )
+    }
+}

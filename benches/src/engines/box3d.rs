@@ -1,0 +1,149 @@
+//! Box3D, through its C interface. This is the only `unsafe` in the crate.
+//!
+//! Every call is sound for the same reasons: [`Box3d`] owns its world and destroys it only when
+//! dropped, it never destroys a body, so the ids it holds stay valid, and Box3D copies whatever it
+//! is given by pointer before it returns.
+
+use anyhow::{Result, bail, ensure};
+use boxddd_sys::ffi as b3;
+use glam::DVec3;
+use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
+
+use super::Running;
+use crate::pose::Pose;
+
+/// Box3D takes this with each step. It is the value that its manual recommends.
+const SUBSTEPS: i32 = 4;
+
+pub(super) struct Box3d {
+    world: b3::b3WorldId,
+    frame_seconds: f32,
+    bodies: Vec<b3::b3BodyId>,
+    walkers: Vec<(b3::b3BodyId, [f32; 2])>,
+}
+
+impl Box3d {
+    pub fn new(scene: &Scene, threads: usize) -> Result<Self> {
+        ensure!(
+            !cfg!(debug_assertions) && option_env!("CFLAGS") == Some("-O3 -DNDEBUG"),
+            "this build of Box3D is not at its best, so its times would mislead; run `cargo compare`"
+        );
+        // SAFETY: the definition starts from Box3D's default, and has no task callbacks, which makes
+        // Box3D start its own threads.
+        let (world, workers) = unsafe {
+            let world = b3::b3CreateWorld(&b3::b3WorldDef {
+                gravity: vector(scene.gravity()),
+                enableSleep: false,
+                workerCount: threads.try_into()?,
+                ..b3::b3DefaultWorldDef()
+            });
+            (world, b3::b3World_GetWorkerCount(world))
+        };
+        let frame_seconds = 1.0 / scene.hz() as f32;
+        let mut engine = Self { world, frame_seconds, bodies: Vec::new(), walkers: Vec::new() };
+        ensure!(usize::try_from(workers) == Ok(threads), "Box3D runs at most {workers} threads");
+        scene.bodies().iter().try_for_each(|body| engine.add(body))?;
+        Ok(engine)
+    }
+
+    fn add(&mut self, body: &Body) -> Result<()> {
+        // SAFETY: it takes no arguments and returns plain data.
+        let mut def = unsafe { b3::b3DefaultBodyDef() };
+        def.type_ = match body.kind {
+            Kind::Static => b3::b3BodyType_b3_staticBody,
+            Kind::Kinematic => b3::b3BodyType_b3_kinematicBody,
+            Kind::Dynamic => b3::b3BodyType_b3_dynamicBody,
+        };
+        let start = transform(Pose::new(body.position, body.rotation));
+        (def.position, def.rotation) = (start.p, start.q);
+        def.linearVelocity = vector(body.velocity);
+        def.angularVelocity = vector(body.angular_velocity);
+        let locks = &mut def.motionLocks;
+        [locks.angularX, locks.angularY, locks.angularZ] = body.lock_rotation;
+        // SAFETY: the world is alive, and the definition's pointers are null.
+        let id = unsafe { b3::b3CreateBody(self.world, &def) };
+        self.bodies.push(id);
+        self.walkers.extend(body.steer.map(|steer| (id, steer.map(|speed| speed as f32))));
+        body.shapes.iter().try_for_each(|shape| self.attach(id, shape))
+    }
+
+    /// `body` is one of `self.bodies`.
+    fn attach(&mut self, body: b3::b3BodyId, shape: &Shape) -> Result<()> {
+        // SAFETY: it takes no arguments and returns plain data.
+        let mut def = unsafe { b3::b3DefaultShapeDef() };
+        def.density = shape.density as f32;
+        def.baseMaterial.friction = shape.friction as f32;
+        def.baseMaterial.restitution = shape.restitution as f32;
+        let pose = Pose::new(shape.position, shape.rotation);
+        match shape.geometry {
+            Geometry::Sphere { radius } => {
+                let sphere = b3::b3Sphere { center: vector(shape.position), radius: radius as f32 };
+                // SAFETY: the body is alive, and both pointers outlive the call.
+                unsafe { b3::b3CreateSphereShape(body, &def, &sphere) };
+            }
+            Geometry::Capsule { half_height, radius } => {
+                let end = |y: f64| vector(pose.to_world(y * DVec3::Y).into());
+                let (center1, center2) = (end(-half_height), end(half_height));
+                let capsule = b3::b3Capsule { center1, center2, radius: radius as f32 };
+                // SAFETY: the body is alive, and both pointers outlive the call.
+                unsafe { b3::b3CreateCapsuleShape(body, &def, &capsule) };
+            }
+            Geometry::Box { half_extents } => {
+                let half = vector(half_extents);
+                // SAFETY: the body is alive. A hull's header comes first and finds its arrays by
+                // offsets, so the pointer is taken from the whole box and not from the header.
+                unsafe {
+                    let hull =
+                        b3::b3MakeTransformedBoxHull(half.x, half.y, half.z, transform(pose));
+                    b3::b3CreateHullShape(body, &def, (&raw const hull).cast());
+                }
+            }
+            ref other => bail!("the Box3D harness cannot make {other:?}"),
+        }
+        Ok(())
+    }
+}
+
+impl Running for Box3d {
+    fn steer(&mut self) -> Result<()> {
+        for &(body, [x, z]) in &self.walkers {
+            // SAFETY: the body is alive, and no step is under way.
+            unsafe {
+                let y = b3::b3Body_GetLinearVelocity(body).y;
+                b3::b3Body_SetLinearVelocity(body, b3::b3Vec3 { x, y, z });
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        // SAFETY: the world is alive, and `&mut self` keeps every other call out.
+        unsafe { b3::b3World_Step(self.world, self.frame_seconds, SUBSTEPS) };
+        Ok(())
+    }
+
+    fn poses(&self) -> Result<Vec<Pose>> {
+        let poses = self.bodies.iter().map(|&body| {
+            // SAFETY: the body is alive, and no step is under way.
+            let b3::b3Transform { p, q } = unsafe { b3::b3Body_GetTransform(body) };
+            Pose::new([p.x, p.y, p.z].map(f64::from), [q.v.x, q.v.y, q.v.z, q.s].map(f64::from))
+        });
+        Ok(poses.collect())
+    }
+}
+
+impl Drop for Box3d {
+    fn drop(&mut self) {
+        // SAFETY: the world is alive, and none of its ids outlives `self`.
+        unsafe { b3::b3DestroyWorld(self.world) };
+    }
+}
+
+fn vector([x, y, z]: [f64; 3]) -> b3::b3Vec3 {
+    b3::b3Vec3 { x: x as f32, y: y as f32, z: z as f32 }
+}
+
+fn transform(Pose { position, rotation }: Pose) -> b3::b3Transform {
+    let q = b3::b3Quat { v: vector(rotation.xyz().into()), s: rotation.w as f32 };
+    b3::b3Transform { p: vector(position.into()), q }
+}

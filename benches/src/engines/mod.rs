@@ -1,0 +1,82 @@
+//! The engines under comparison, behind one interface.
+//!
+//! Each gets the scene's gravity, rate, bodies and materials, with sleep off. Everything else stays
+//! at that engine's defaults.
+
+#[cfg(feature = "peers")]
+#[allow(unsafe_code)]
+mod box3d;
+mod ours;
+#[cfg(feature = "peers")]
+mod rapier;
+
+use std::fmt;
+
+use anyhow::Result;
+use isostep_scene::Scene;
+use serde::{Deserialize, Serialize};
+
+use crate::pose::Pose;
+
+/// An engine that can run a [`Trial`](crate::Trial).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Engine {
+    /// Isostep, on the widest lanes that this processor has
+    Isostep,
+    /// Isostep, held to four lanes
+    Isostep4,
+    /// Box3D
+    Box3d,
+    /// Rapier
+    Rapier,
+}
+
+impl Engine {
+    /// Whether this is another project's engine, and so needs the `peers` feature.
+    pub fn is_peer(self) -> bool {
+        matches!(self, Self::Box3d | Self::Rapier)
+    }
+
+    pub(crate) fn start(self, scene: &Scene, threads: usize) -> Result<Box<dyn Running>> {
+        Ok(match self {
+            Self::Isostep => Box::new(ours::Ours::new(scene, threads, false)?),
+            Self::Isostep4 => Box::new(ours::Ours::new(scene, threads, true)?),
+            #[cfg(feature = "peers")]
+            Self::Box3d => Box::new(box3d::Box3d::new(scene, threads)?),
+            #[cfg(feature = "peers")]
+            Self::Rapier => Box::new(rapier::Rapier::new(scene, threads)?),
+            #[cfg(not(feature = "peers"))]
+            Self::Box3d | Self::Rapier => {
+                anyhow::bail!("{self} is not in this build; run `cargo compare` to include it")
+            }
+        })
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Isostep => "Isostep",
+            Self::Isostep4 => "Isostep (4 lanes)",
+            Self::Box3d => "Box3D",
+            Self::Rapier => "Rapier",
+        })
+    }
+}
+
+/// A scene loaded into an engine.
+pub(crate) trait Running {
+    /// Sets the walkers' velocities for the next frame. It is not timed.
+    fn steer(&mut self) -> Result<()>;
+
+    /// Advances one frame.
+    fn step(&mut self) -> Result<()>;
+
+    /// Where the bodies are, in the scene's order.
+    fn poses(&self) -> Result<Vec<Pose>>;
+
+    /// The state hash, from an engine that has one.
+    fn hash(&self) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,104 @@
+//! Rapier, with its `parallel` and `enhanced-determinism` features.
+
+use anyhow::{Result, bail};
+use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
+use rapier3d::prelude::{
+    self as rp, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
+
+use super::Running;
+use crate::pose::Pose;
+
+pub(super) struct Rapier {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+    walkers: Vec<(RigidBodyHandle, [f32; 2])>,
+}
+
+impl Rapier {
+    pub fn new(scene: &Scene, threads: usize) -> Result<Self> {
+        let mut world = PhysicsWorld::new();
+        world.gravity = vector(scene.gravity());
+        world.integration_parameters.dt = 1.0 / scene.hz() as f32;
+        world.configure_thread_pool(threads)?;
+        let mut engine = Self { world, bodies: Vec::new(), walkers: Vec::new() };
+        scene.bodies().iter().try_for_each(|body| engine.add(body))?;
+        Ok(engine)
+    }
+
+    fn add(&mut self, body: &Body) -> Result<()> {
+        let builder = match body.kind {
+            Kind::Static => RigidBodyBuilder::fixed(),
+            Kind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+            Kind::Dynamic => RigidBodyBuilder::dynamic(),
+        };
+        let [free_x, free_y, free_z] = body.lock_rotation.map(|locked| !locked);
+        let handle = self.world.insert_body(
+            builder
+                .pose(pose(body.position, body.rotation))
+                .linvel(vector(body.velocity))
+                .angvel(vector(body.angular_velocity))
+                .enabled_rotations(free_x, free_y, free_z)
+                .can_sleep(false),
+        );
+        self.bodies.push(handle);
+        self.walkers.extend(body.steer.map(|steer| (handle, steer.map(|speed| speed as f32))));
+        for shape in body.shapes.iter() {
+            self.world.insert_collider(collider(shape)?, Some(handle));
+        }
+        Ok(())
+    }
+}
+
+impl Running for Rapier {
+    fn steer(&mut self) -> Result<()> {
+        for &(handle, [x, z]) in &self.walkers {
+            let body = &mut self.world.bodies[handle];
+            // Nothing sleeps, and asking for a wake-up would add work to the step.
+            body.set_linvel(rp::Vector::new(x, body.linvel().y, z), false);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.world.step();
+        Ok(())
+    }
+
+    fn poses(&self) -> Result<Vec<Pose>> {
+        let poses = self.bodies.iter().map(|&handle| {
+            let body = &self.world.bodies[handle];
+            let (position, rotation) = (body.translation().to_array(), body.rotation().to_array());
+            Pose::new(position.map(f64::from), rotation.map(f64::from))
+        });
+        Ok(poses.collect())
+    }
+}
+
+fn collider(shape: &Shape) -> Result<ColliderBuilder> {
+    let builder = match shape.geometry {
+        Geometry::Sphere { radius } => ColliderBuilder::ball(radius as f32),
+        Geometry::Capsule { half_height, radius } => {
+            ColliderBuilder::capsule_y(half_height as f32, radius as f32)
+        }
+        Geometry::Box { half_extents } => {
+            let half = vector(half_extents);
+            ColliderBuilder::cuboid(half.x, half.y, half.z)
+        }
+        ref other => bail!("the Rapier harness cannot make {other:?}"),
+    };
+    Ok(builder
+        .position(pose(shape.position, shape.rotation))
+        .density(shape.density as f32)
+        .friction(shape.friction as f32)
+        .restitution(shape.restitution as f32))
+}
+
+fn vector(xyz: [f64; 3]) -> rp::Vector {
+    rp::Vector::from_array(xyz.map(|value| value as f32))
+}
+
+fn pose(position: [f64; 3], rotation: [f64; 4]) -> rp::Pose {
+    let rotation = rp::Rotation::from_array(rotation.map(|value| value as f32)).normalize();
+    rp::Pose::from_parts(vector(position), rotation)
+}

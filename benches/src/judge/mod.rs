@@ -1,0 +1,122 @@
+//! Measures penetration from final poses alone, in the same way for every engine.
+
+mod solid;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use isostep_scene::{Body, Kind};
+use serde::{Deserialize, Serialize};
+
+use crate::pose::Pose;
+use solid::Solid;
+
+/// Statistics of one depth for each pair of bodies that overlap. All are zero if none do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Penetration {
+    /// How many pairs overlap.
+    pub pairs: usize,
+    /// The greatest depth, in millimetres.
+    pub max_mm: f64,
+    /// The least depth that 99% of the pairs do not exceed, in millimetres.
+    pub p99_mm: f64,
+}
+
+/// A shape of the body with this index.
+struct Part {
+    body: usize,
+    is_dynamic: bool,
+    solid: Solid,
+}
+
+/// Judges `bodies` at `poses`. Pairs without a dynamic body do not count, as nothing parts them.
+pub(crate) fn penetration(bodies: &[Body], poses: &[Pose]) -> Result<Penetration> {
+    let mut parts = Vec::with_capacity(bodies.len());
+    for (index, (body, pose)) in bodies.iter().zip(poses).enumerate() {
+        ensure!(pose.is_finite(), "body {} ended at {pose:?}", body.id);
+        for shape in body.shapes.iter() {
+            let pose = pose.compose(Pose::new(shape.position, shape.rotation));
+            let solid = Solid::new(&shape.geometry, pose)?;
+            parts.push(Part { body: index, is_dynamic: body.kind == Kind::Dynamic, solid });
+        }
+    }
+    Ok(summarise(depths(&parts).into_values().collect()))
+}
+
+/// The deepest overlap of each pair of bodies, found by sweeping bounding boxes along x.
+fn depths(parts: &[Part]) -> BTreeMap<(usize, usize), f64> {
+    let mut boxes: Vec<_> = parts.iter().map(|part| (part.solid.bounds(), part)).collect();
+    boxes.sort_by(|a, b| a.0[0].x.total_cmp(&b.0[0].x));
+    let mut depths = BTreeMap::new();
+    for (index, ([low, high], a)) in boxes.iter().enumerate() {
+        let later = boxes[index + 1..].iter().take_while(|(bounds, _)| bounds[0].x <= high.x);
+        for ([other_low, other_high], b) in later {
+            let boxes_meet = other_low.cmple(*high).all() && low.cmple(*other_high).all();
+            if !boxes_meet || a.body == b.body || !(a.is_dynamic || b.is_dynamic) {
+                continue;
+            }
+            let depth = a.solid.depth(&b.solid);
+            if depth > 0.0 {
+                let deepest = depths.entry((a.body.min(b.body), a.body.max(b.body))).or_insert(0.0);
+                *deepest = depth.max(*deepest);
+            }
+        }
+    }
+    depths
+}
+
+fn summarise(mut depths: Vec<f64>) -> Penetration {
+    depths.sort_by(f64::total_cmp);
+    let Some(max) = depths.last() else { return Penetration::default() };
+    let p99 = depths[(depths.len() * 99).div_ceil(100) - 1];
+    Penetration { pairs: depths.len(), max_mm: 1000.0 * max, p99_mm: 1000.0 * p99 }
+}
+
+#[cfg(test)]
+mod tests {
+    use isostep_scene::{Format, Scene};
+
+    use super::*;
+
+    #[test]
+    fn the_sweep_finds_the_pairs_that_trying_all_of_them_finds() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let part = |body| Part {
+            body,
+            is_dynamic: true,
+            solid: solid::tests::random_solid(&mut rng, 4.0),
+        };
+        let parts: Vec<_> = (0..300).map(part).collect();
+        let all = (0..300).flat_map(|a| (a + 1..300).map(move |b| (a, b)));
+        let expected: Vec<_> =
+            all.filter(|&(a, b)| parts[a].solid.depth(&parts[b].solid) > 0.0).collect();
+        assert!(expected.len() > 100);
+        assert_eq!(depths(&parts).into_keys().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn the_percentile_leaves_out_the_deepest_hundredth() {
+        let depths = (1..=200).rev().map(f64::from).collect();
+        assert_eq!(summarise(depths), Penetration { pairs: 200, max_mm: 200e3, p99_mm: 198e3 });
+        assert_eq!(summarise(vec![2.0]), Penetration { pairs: 1, max_mm: 2e3, p99_mm: 2e3 });
+        assert_eq!(summarise(Vec::new()), Penetration::default());
+    }
+
+    #[test]
+    fn a_pair_counts_once_and_only_if_it_has_a_dynamic_body() {
+        let text = "body = [
+            { kind = 'static', shape = [{ type = 'box', half_extents = [9, 1, 9] }] },
+            { kind = 'static', shape = [{ type = 'sphere', radius = 1 }] },
+            { shape = [
+                { type = 'sphere', radius = 1 },
+                { type = 'sphere', radius = 1, position = [0.5, -0.25, 0] },
+            ] },
+        ]";
+        let scene = Scene::parse("test", text, Format::Toml).unwrap();
+        let at = |position| Pose::new(position, [0.0, 0.0, 0.0, 1.0]);
+        let judged = |last| penetration(scene.bodies(), &[at([0.0; 3]), at([0.0; 3]), at(last)]);
+        let expected = Penetration { pairs: 1, max_mm: 375.0, p99_mm: 375.0 };
+        assert_eq!(judged([5.0, 1.875, 0.0]).unwrap(), expected);
+        assert!(judged([f64::NAN; 3]).is_err());
+    }
+}

@@ -1,0 +1,51 @@
+//! The `compare` binary, end to end, on small scenes and without the peers.
+
+use std::process::{Command, Output};
+
+use isostep_scene::{Scene, Simulation};
+
+fn compare(arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_compare")).args(arguments.split_whitespace()).output().unwrap()
+}
+
+/// The report, and the cells of its table below the header.
+fn report(arguments: &str) -> (String, Vec<Vec<String>>) {
+    let output = compare(arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8(output.stdout).unwrap();
+    let rows = text.lines().filter_map(|line| line.strip_prefix("| ")?.strip_suffix(" |"));
+    let rows = rows.skip(1).map(|row| row.split(" | ").map(str::to_owned).collect()).collect();
+    (text, rows)
+}
+
+#[test]
+fn every_run_reports_the_hash_that_the_library_reaches() {
+    let mut simulation = Simulation::new(&Scene::builtin("pyramids", Some(110)).unwrap()).unwrap();
+    (0..20).try_for_each(|_| simulation.step()).unwrap();
+    let (text, rows) =
+        report("--scenes pyramids --size 110 --frames 20 --rounds 2 --engines isostep,isostep4");
+    assert_eq!(rows.len(), 4, "{text}");
+    for row in rows {
+        assert_eq!(row[8], simulation.world().hash().to_string());
+        let deepest_mm: f64 = row[7].split(' ').next().unwrap().parse().unwrap();
+        assert!(0.0 < deepest_mm && deepest_mm < 10.0, "{text}");
+    }
+    assert!(text.contains("- met: pyramids: every run of Isostep ends on one hash"), "{text}");
+}
+
+#[test]
+fn scaling_and_hash_modes_give_a_row_and_a_verdict_for_each_thread_count() {
+    for (arguments, verdict) in
+        [("scaling", "over 3 frames"), ("hash --scenes pile", "of a step, ")]
+    {
+        let (text, rows) = report(&format!("{arguments} --size 100 --frames 3 --rounds 1"));
+        assert_eq!((rows.len(), text.matches(verdict).count()), (2, 2), "{text}");
+    }
+}
+
+#[test]
+fn a_run_that_fails_ends_the_comparison_with_its_cause() {
+    let output = compare("--scenes pile --engines isostep --size 99999999");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("size must be from 1"));
+}
