@@ -1,0 +1,227 @@
+//! The golden hashes: one for each built-in scene, which every platform and tuning must reach.
+//!
+//! `.ci/targets` runs this file on each platform. After a change that is meant to alter results,
+//!
+//! ```text
+//! ISOSTEP_REWRITE_GOLDEN=1 cargo test -p isostep-scene --test golden
+//! ```
+//!
+//! writes `golden.txt` anew from the default tuning, and holds the other tunings to that.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::sync::LazyLock;
+
+use isostep::math::lanes::Backend;
+use isostep::{BodyId, BodyKind, Counters, Event, Tuning, World};
+use isostep_scene::{Builtin, Scene, Simulation};
+
+/// A scene's size and frames: enough for lasting contact, and few enough for an emulator.
+fn extent(scene: &str) -> (usize, u64) {
+    match scene {
+        "crowd" => (200, 120),
+        "crowd100k" => (300, 50),
+        "melee" => (150, 60),
+        "pile" => (120, 150),
+        "pyramids" => (110, 40),
+        "mixed" => (72, 300),
+        _ => panic!("give `{scene}` a size and frames here, then rewrite the golden hashes"),
+    }
+}
+
+/// Compiled in, because WebAssembly has no files to read.
+static GOLDEN: LazyLock<String> = LazyLock::new(|| {
+    if std::env::var_os("ISOSTEP_REWRITE_GOLDEN").is_some_and(|value| value == "1") {
+        rewrite()
+    } else {
+        include_str!("golden.txt").to_owned()
+    }
+});
+
+fn rewrite() -> String {
+    let mut text = String::from(
+        "# Written by golden.rs; see docs/determinism.md before changing it.\n\
+         # scene     size  frames  hash\n",
+    );
+    text.extend(run_all(&Tuning::default(), 1).iter().map(|run| run.row() + "\n"));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden.txt");
+    let unfinished = format!("{path}.{}", std::process::id());
+    fs::write(&unfinished, &text).unwrap();
+    fs::rename(&unfinished, path).unwrap();
+    text
+}
+
+/// 64-bit FNV-1a. The engine's own hash function could change without any result changing.
+struct Fold(u64);
+
+impl Fold {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn event(&mut self, kind: &str, bodies: &[BodyId]) {
+        self.bytes(kind.as_bytes());
+        bodies.iter().for_each(|body| self.bytes(&body.get().to_le_bytes()));
+    }
+
+    fn frame(&mut self, world: &World) {
+        self.bytes(&world.hash().get().to_le_bytes());
+        for event in world.events() {
+            match *event {
+                Event::ContactBegin { a, b, .. } => self.event("begin", &[a, b]),
+                Event::ContactEnd { a, b, .. } => self.event("end", &[a, b]),
+                Event::Range { body, quantity, .. } => self.event(quantity.name(), &[body]),
+                _ => panic!("fold {event:?} into the golden hash"),
+            }
+        }
+    }
+}
+
+/// One scene's hash, and the evidence of what went into it.
+struct Run {
+    scene: &'static str,
+    fold: Fold,
+    counters: Vec<Counters>,
+    /// Contacts that began between two dynamic bodies.
+    collisions: usize,
+    /// Times that a sleeping body woke.
+    wakings: usize,
+}
+
+impl Run {
+    fn new(scene: &'static str, tuning: &Tuning, threads: usize) -> Self {
+        let (size, frames) = extent(scene);
+        let mut simulation = Simulation::new(&Scene::builtin(scene, Some(size)).unwrap()).unwrap();
+        simulation.world_mut().set_tuning(tuning.clone());
+        simulation.world_mut().set_threads(threads).unwrap();
+
+        let mut run =
+            Self { scene, fold: Fold::EMPTY, counters: Vec::new(), collisions: 0, wakings: 0 };
+        let mut asleep = BTreeSet::new();
+        run.fold.frame(simulation.world());
+        for _ in 0..frames {
+            simulation.step().unwrap();
+            let world = simulation.world();
+            run.fold.frame(world);
+            run.counters.push(world.counters());
+            run.collisions += collisions(world);
+            for id in world.body_ids() {
+                if world.body(id).unwrap().is_asleep() {
+                    asleep.insert(id);
+                } else {
+                    run.wakings += usize::from(asleep.remove(&id));
+                }
+            }
+        }
+        run
+    }
+
+    fn row(&self) -> String {
+        let (size, frames) = extent(self.scene);
+        format!("{:<10} {size:>5} {frames:>7}  {:016x}", self.scene, self.fold.0)
+    }
+
+    fn most(&self, count: fn(&Counters) -> usize) -> usize {
+        self.counters.iter().map(count).max().unwrap()
+    }
+}
+
+fn collisions(world: &World) -> usize {
+    let dynamic = |id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
+    let collides = |event: &&Event| match **event {
+        Event::ContactBegin { a, b, .. } => dynamic(a) && dynamic(b),
+        _ => false,
+    };
+    world.events().iter().filter(collides).count()
+}
+
+fn run_all(tuning: &Tuning, threads: usize) -> Vec<Run> {
+    Builtin::all().iter().map(|scene| Run::new(scene.name(), tuning, threads)).collect()
+}
+
+/// Runs every scene, and holds the results to the golden file, row for row.
+fn golden_runs(tuning: &Tuning, threads: usize) -> Vec<Run> {
+    let golden: Vec<_> = GOLDEN.lines().filter(|line| !line.starts_with('#')).collect();
+    let runs = run_all(tuning, threads);
+    let rows: Vec<_> = runs.iter().map(Run::row).collect();
+    assert!(
+        rows == golden,
+        "{tuning:?} gave\n{}\nbut golden.txt has\n{}\nIf that is meant, see docs/determinism.md.",
+        rows.join("\n"),
+        golden.join("\n"),
+    );
+    runs
+}
+
+fn lane_widths(runs: &[Run]) -> BTreeSet<usize> {
+    runs.iter().flat_map(|run| &run.counters).map(|counters| counters.lane_width).collect()
+}
+
+fn available_widths() -> BTreeSet<usize> {
+    [4, Backend::widest().width()].into()
+}
+
+/// Holds `tuning` to the golden hashes at each lane width that this platform has.
+fn golden_runs_at_each_width(tuning: Tuning) -> Vec<Run> {
+    let at = |width| {
+        let runs = golden_runs(&tuning.clone().four_lanes(width == 4), 1);
+        assert_eq!(lane_widths(&runs), [width].into());
+        let overflowed = runs.iter().any(|run| run.most(|step| step.overflow_contacts) > 0);
+        assert!(overflowed, "no scene used the overflow colour");
+        runs
+    };
+    available_widths().into_iter().flat_map(at).collect()
+}
+
+/// The widest SIMD instructions that the platform offers, whether or not the engine uses them.
+fn instruction_set() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        return "avx2";
+    }
+    let built_with = [
+        (cfg!(target_feature = "sse2"), "sse2"),
+        (cfg!(target_feature = "neon"), "neon"),
+        (cfg!(target_feature = "simd128"), "simd128"),
+    ];
+    built_with.into_iter().find_map(|(on, name)| on.then_some(name)).unwrap_or("no simd")
+}
+
+#[test]
+fn every_scene_collides_and_reaches_its_golden_hash() {
+    for run in golden_runs(&Tuning::default(), 1) {
+        assert!(run.collisions > 0, "nothing collided in {}", run.scene);
+        assert!(run.scene != "mixed" || run.wakings > 0, "nothing slept and woke in mixed");
+    }
+}
+
+#[test]
+fn small_packs_reach_the_golden_hashes_at_each_lane_width() {
+    let runs = golden_runs_at_each_width(Tuning::default().pack_size(32).large_island(usize::MAX));
+    for run in runs {
+        assert!(run.most(|step| step.packs) > 1, "{} was never split into packs", run.scene);
+        assert_eq!(run.most(|step| step.large_island_phases), 0, "{}", run.scene);
+    }
+}
+
+#[test]
+fn large_island_phases_reach_the_golden_hashes_at_each_lane_width() {
+    for run in golden_runs_at_each_width(Tuning::default().large_island(1)) {
+        assert!(run.most(|step| step.large_island_phases) > 1, "{} had no phases", run.scene);
+        assert_eq!(run.most(|step| step.packs), 0, "{}", run.scene);
+    }
+}
+
+#[test]
+fn scrambled_tuning_on_three_threads_reaches_the_golden_hashes() {
+    let widths = lane_widths(&golden_runs(&Tuning::scrambled(1), 3));
+    assert_eq!(widths, available_widths());
+    // `.ci/targets` reads this line to check that each leg ran on what it claims.
+    let (arch, simd) = (std::env::consts::ARCH, instruction_set());
+    let assertions = if cfg!(debug_assertions) { ", debug assertions" } else { "" };
+    println!("platform: {arch}, {simd}, lanes {widths:?}{assertions}");
+}
