@@ -196,6 +196,13 @@ impl Task<'_> {
         } else {
             (first.extents, offset_vector(offset))
         };
+        // Every face of concentric boxes ties, and a nudge lets the ids choose among them.
+        let offset = if first.kind == Kind::Box && to.position == from.position {
+            let direction = parting(self.colliders, [first_slot, second_slot]);
+            direction * (second.inner_radius * float(1e-3) / direction.length())
+        } else {
+            offset
+        };
         let routine = Routine::of(first.kind, second.kind);
         queues.pairs[routine as usize].push(ShapePair {
             offset: offset.with(margin),
@@ -311,17 +318,23 @@ impl Sink for Results<'_, '_> {
         }
     }
 
-    /// Each body has a point of its own, drawn from its id, and coincident bodies part as those
-    /// points lie. A crowd made at one spot then opens like a cloud, where a fixed direction would
-    /// stack it in a line and fire the ends off.
     fn tie_break(&self, index: usize) -> Vec3 {
-        let Job { shapes, swapped, .. } = self.jobs[index];
-        let [a, b] = shapes.map(|slot| {
-            let mut random = Random::new(self.task.colliders.ids[slot as usize].body().get());
-            Vec3::from([(); 3].map(|()| Float32::from_i32(random.below(1 << 20) as i32)))
-        });
-        // The half keeps it from being zero.
-        let direction = b - a + Vec3::new(Float32::ZERO, float(0.5), Float32::ZERO);
-        if swapped { -direction } else { direction }
+        let Job { shapes: [a, b], swapped, .. } = self.jobs[index];
+        parting(self.task.colliders, if swapped { [b, a] } else { [a, b] })
     }
+}
+
+/// The direction in which the second of two coincident shapes leaves the first.
+///
+/// Each body has a point of its own, drawn from its id, and they part as those points lie. A crowd
+/// made at one spot then opens like a cloud, where a fixed direction would stack it in a line and
+/// fire the ends off.
+#[cold]
+fn parting(colliders: &Colliders, shapes: [u32; 2]) -> Vec3 {
+    let [first, second] = shapes.map(|slot| {
+        let mut random = Random::new(colliders.ids[slot as usize].body().get());
+        Vec3::from([(); 3].map(|()| Float32::from_i32(random.below(1 << 20) as i32)))
+    });
+    // The half keeps it from being zero.
+    second - first + Vec3::new(Float32::ZERO, float(0.5), Float32::ZERO)
 }

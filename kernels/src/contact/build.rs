@@ -82,6 +82,7 @@ pub fn build(
         allowance: allowance.min(patch.clearance).min(small),
         points: patch.count as u32,
         rotations: [a.state.rotation, b.state.rotation],
+        levers: manifold.levers,
         gaps,
         extents: Float32x4::new([a.reach, b.reach, a.radius, b.radius]),
     };

@@ -57,6 +57,8 @@ pub struct Reference {
     pub rotations: [Rotation; 2],
     /// Each point's gap at those poses.
     pub gaps: Float32x4,
+    /// The manifold's levers at those poses.
+    pub levers: [Float32x4; 2],
     /// How far each shape's core reaches from its centre of mass; then each shape's radius.
     pub extents: Float32x4,
 }

@@ -1,7 +1,8 @@
 //! Reusing a manifold while its bodies have moved little: Erin Catto's contact recycling.
 //!
 //! The normal and levers stay as they were, and only the gaps follow the poses. Besides saving the
-//! narrow phase, this is what lets tall stacks come to rest.
+//! narrow phase, this is what lets tall stacks come to rest. A body on one or two points can rock,
+//! and a stale lever would keep it rocking for ever, so there the levers turn with the bodies.
 
 use isostep_math::lanes::{Float32x4, Kernel, Lanes, Mask, Quat, Vec3};
 use isostep_math::{Float32, Rotation};
@@ -9,7 +10,7 @@ use isostep_math::{Float32, Rotation};
 use super::{Link, Manifold, Reference};
 use crate::body::BodyState;
 use crate::convert::{UNIT_PER_RAW, float, quaternion_chunk, rate_chunk};
-use crate::narrow::set_bits;
+use crate::narrow::{FAR, set_bits};
 
 /// The sine of half of 10°, the turn after which a body's manifolds are rebuilt.
 const TURN_LIMIT: Float32 = float(0.087_156);
@@ -86,11 +87,13 @@ impl Kernel for Refresh<'_> {
                 let [a, b] = link.bodies;
                 *change = Change::of(reference, &states[a as usize], &states[b as usize]);
             }
-            let (gaps, reusable) = refresh::<L>(&changes, references, manifolds, duration);
-            let mut by_lane = [Float32x4::ZERO; 8];
-            scatter!(gaps, |lane| by_lane[lane]);
-            for (manifold, gaps) in manifolds.iter_mut().zip(by_lane) {
-                manifold.gaps = gaps;
+            let (gaps, levers, reusable) = refresh::<L>(&changes, references, manifolds, duration);
+            let mut by_lane = [[Float32x4::ZERO; 3]; 8];
+            scatter!(gaps, |lane| by_lane[lane][0]);
+            scatter!(levers[0], |lane| by_lane[lane][1]);
+            scatter!(levers[1], |lane| by_lane[lane][2]);
+            for (manifold, &[gaps, first, second]) in manifolds.iter_mut().zip(&by_lane) {
+                (manifold.gaps, manifold.levers) = (gaps, [first, second]);
             }
             let first = batch * L::WIDTH;
             expired
@@ -105,7 +108,7 @@ fn refresh<L: Lanes>(
     references: &[Reference],
     manifolds: &[Manifold],
     duration: Float32,
-) -> ([L; 4], L::Mask) {
+) -> ([L; 4], [[L; 4]; 2], L::Mask) {
     let last = references.len().min(manifolds.len()) - 1;
     let (offset, allowance) = gather!(Vec3, |lane| changes[lane].offset);
     let offset = offset * L::splat(UNIT_PER_RAW);
@@ -113,6 +116,9 @@ fn refresh<L: Lanes>(
     let extents: [L; 4] = gather!(L, |lane| references[lane.min(last)].extents);
     let mut speed = gather!(Vec3, |lane| changes[lane].velocity).0.length();
     let (mut motion, mut most_turned) = (offset.length(), L::zero());
+
+    let mut gaps: [L; 4] = gather!(L, |lane| references[lane.min(last)].gaps);
+    let (rocks, mut levers) = (L::splat(FAR).less_equal(gaps[2]), [[L::zero(); 4]; 2]);
 
     // Each gap is followed between points of the cores, so that rolling does not change it.
     let (mut opening, mut tilt) = (normal.dot(offset), Vec3::zero());
@@ -122,9 +128,12 @@ fn refresh<L: Lanes>(
         ));
         let change = gather!(Quat, |lane| changes[lane].rotations[side]) * then.conjugate();
         let turn = Quat { v: change.v, w: change.w + L::of(1.0) };
-        let (lever, _) = gather!(Vec3, |lane| manifolds[lane.min(last)].levers[side]);
+        let (lever, friction) = gather!(Vec3, |lane| references[lane.min(last)].levers[side]);
+        let to_core = lever + normal * (extents[2 + side] * sign);
+        let lever = Vec3::select(rocks, lever + turn.sweep(to_core), lever);
+        levers[side] = [lever.x, lever.y, lever.z, friction];
         let swing = turn.conjugate().sweep(normal) * sign;
-        opening += swing.dot(lever + normal * (extents[2 + side] * sign));
+        opening += swing.dot(to_core);
         tilt += swing;
 
         let half_sine = turn.v.length();
@@ -136,14 +145,13 @@ fn refresh<L: Lanes>(
     let (about_first, about_second) = (tilt.dot(second), -tilt.dot(first));
     let first_arms: [L; 4] = gather!(L, |lane| manifolds[lane.min(last)].arms[0]);
     let second_arms: [L; 4] = gather!(L, |lane| manifolds[lane.min(last)].arms[1]);
-    let mut gaps: [L; 4] = gather!(L, |lane| references[lane.min(last)].gaps);
     for point in 0..4 {
         gaps[point] +=
             opening + (first_arms[point] * about_first + second_arms[point] * about_second);
     }
     let reusable = (motion + speed * L::splat(duration)).less(allowance)
         & most_turned.less(L::splat(TURN_LIMIT));
-    (gaps, reusable)
+    (gaps, levers, reusable)
 }
 
 /// A bound on how fast two shapes close, given how far each core reaches from its centre of mass.

@@ -9,7 +9,7 @@ use isostep_math::lanes::{Lanes, Mask, Vec3};
 
 use super::integrate::displacement;
 use super::passes::Batch;
-use super::rows::{PRESSED, Rows, TOUCH_GAP};
+use super::rows::{PRESSED, Rows};
 use super::{BodyView, Settings, SolverMass};
 
 /// Sweeps over a manifold's points. One alone would set a box spinning that lands flat.
@@ -46,11 +46,15 @@ pub(super) fn bounce<L: Lanes>(
     let (mut targets, mut masses, mut bounced) = ([zero; 4], [zero; 4], zero.less(zero));
     for (index, point) in rows.points.iter().enumerate() {
         let opening = rows.opening(index, arrival);
-        let (speed, closed) = (opening + pull * L::of(0.5), first_gaps[index] - point.gap);
-        let impact = (speed * speed - (pull + pull) * closed).max(zero).sqrt();
-        let landed = zero.less(point.lambda) | point.gap.less_equal(L::splat(TOUCH_GAP));
+        let (speed, twice_pull) = (opening + pull * L::of(0.5), pull + pull);
+        let impact = (speed * speed - twice_pull * first_gaps[index]).max(zero).sqrt();
+        // Points that arrive within a quarter of a substep of each other land together.
+        let landed = zero.less(point.lambda) | point.gap.less_equal(impact * L::of(0.25));
         let hit = lively & landed & speed.less(zero) & threshold.less(impact);
-        targets[index] = L::select(hit, restitution * impact - pull * L::of(0.5), zero);
+        // The last substep may have stopped it short of the surface, with part of the climb done.
+        let rebound = restitution * impact;
+        let leaving = (rebound * rebound + twice_pull * point.gap).max(zero).sqrt();
+        targets[index] = L::select(hit, leaving - pull * L::of(0.5), zero);
         masses[index] = L::select(hit, point.mass, zero);
         bounced = bounced | hit;
     }

@@ -27,6 +27,9 @@ lane_record! {
         principal: Quat<L>,
         /// Zero unless gyroscopic torque acts.
         inverse_moments: Vec3<L>,
+        /// How far that torque puts the displacement ahead of the substep's mean, by which the
+        /// pose turns. Turning by the final value would leave the pose half a substep behind.
+        lead: Vec3<L>,
     }
 }
 
@@ -164,6 +167,16 @@ fn decay<L: Lanes>(rate: L) -> L {
     growth / (one + growth)
 }
 
+/// The quaternion of a rotation vector, not yet normalised.
+#[inline(always)]
+fn exponential<L: Lanes>(turn: Vec3<L>) -> Quat<L> {
+    // The series of tan(θ/2)/θ. The bound is far beyond where it holds, and only keeps it finite.
+    let square = turn.length_squared().min(L::of(1e4));
+    let tail = L::of(1.0 / 240.0) + square * L::of(17.0 / 40_320.0);
+    let scale = L::of(0.5) + square * (L::of(1.0 / 24.0) + square * tail);
+    Quat { v: turn * scale, w: L::of(1.0) }
+}
+
 /// `vector` no longer than `limit`, and where that changed it. What is not finite becomes zero.
 #[inline(always)]
 fn cap<L: Lanes>(vector: Vec3<L>, limit: L) -> (Vec3<L>, L::Mask) {
@@ -219,6 +232,7 @@ impl<L: Lanes> Bodies<L> {
             turn: Quat::identity(),
             principal,
             inverse_moments: inverse_moments * gyroscopic,
+            lead: Vec3::zero(),
         };
         displacement(
             #[inline(always)]
@@ -233,7 +247,11 @@ impl<L: Lanes> Bodies<L> {
         if tumbles.any() {
             let axes = (self.turn * self.principal).to_matrix();
             let change = gyroscopic::change(axes, self.inverse_moments, step[1]);
-            step[1] = Vec3::select(tumbles, step[1] + change, step[1]);
+            // The change is in the body's axes, and is carried round as the body turns.
+            let mean = step[1] + change * L::of(0.5);
+            let next = exponential(mean).normalized().rotate(step[1] + change);
+            self.lead = Vec3::select(tumbles, next - mean, Vec3::zero());
+            step[1] = Vec3::select(tumbles, next, step[1]);
         }
         for (part, step) in step.into_iter().enumerate() {
             let kicked = step + self.kick[part];
@@ -253,12 +271,7 @@ impl<L: Lanes> Bodies<L> {
     #[inline(always)]
     fn advance(&mut self, [linear, angular]: [Vec3<L>; 2]) {
         self.shift += linear;
-        // The series of tan(θ/2)/θ, so that the normalised quaternion turns by θ itself. The bound
-        // is far beyond where the series holds, and only keeps the products finite.
-        let square = angular.length_squared().min(L::of(1e4));
-        let tail = L::of(1.0 / 240.0) + square * L::of(17.0 / 40_320.0);
-        let scale = L::of(0.5) + square * (L::of(1.0 / 24.0) + square * tail);
-        self.turn = (Quat { v: angular * scale, w: L::of(1.0) } * self.turn).normalized();
+        self.turn = (exponential(angular - self.lead) * self.turn).normalized();
     }
 
     #[inline(always)]

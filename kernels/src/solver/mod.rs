@@ -11,6 +11,7 @@
 mod bounce;
 mod gyroscopic;
 mod integrate;
+mod normals;
 mod passes;
 mod prepare;
 mod project;

@@ -1,9 +1,10 @@
 //! The velocity pass: takes back the speed that pushing out of overlap gave, and applies friction.
 
 use isostep_math::Float32;
-use isostep_math::lanes::{Lanes, Vec3};
+use isostep_math::lanes::Lanes;
 
-use super::rows::{Point, Rows, Steps};
+use super::normals::{self, Aim};
+use super::rows::{Rows, Steps};
 use super::{BodyView, Settings};
 use crate::convert::float;
 
@@ -19,32 +20,26 @@ pub(super) fn relax<L: Lanes>(
 ) {
     let zero = L::zero();
     let advanced = rows.approach(&rows.load(bodies, true));
-    let mut steps = rows.load(bodies, false);
-    let (mut approach, mut total) = (rows.approach(&steps), Vec3::zero());
-    let (mut load, mut twist_load) = (zero, zero);
-    for point in 0..rows.points.len() {
-        let Point { gap, lambda, mass } = rows.points[point];
-        let gap = gap + rows.opening(point, advanced);
-        let next = (lambda - (rows.opening(point, approach) + gap.max(zero)) * mass).max(zero);
-        rows.points[point].gap = gap;
-        rows.points[point].lambda = next;
-        rows.press(point, next - lambda, &mut approach, &mut total);
-        load += next;
-        if let Some(arm) = rows.arms.get(point) {
-            twist_load += next * arm.radius;
-        }
+    let mut aims = [Aim { bias: zero, scale: L::of(1.0) }; 4];
+    for (index, aim) in aims.iter_mut().enumerate().take(rows.points.len()) {
+        let gap = rows.points[index].gap + rows.opening(index, advanced);
+        (rows.points[index].gap, aim.bias) = (gap, gap.max(zero));
     }
-    rows.note_load(load);
-    rows.apply_normal(&mut steps, total);
+    let mut steps = rows.load(bodies, false);
+    let load = normals::solve(rows, &mut steps, &aims, settings);
     if !rows.arms.is_empty() {
-        twist(rows, &mut steps, twist_load);
+        twist(rows, &mut steps);
     }
     slide(rows, &mut steps, load, L::splat(SLIP_SPEED * settings.substep));
     rows.store(bodies, &steps);
 }
 
 #[inline(always)]
-fn twist<L: Lanes>(rows: &mut Rows<'_, L>, steps: &mut Steps<L>, load: L) {
+fn twist<L: Lanes>(rows: &mut Rows<'_, L>, steps: &mut Steps<L>) {
+    let mut load = L::zero();
+    for (point, arm) in rows.points.iter().zip(rows.arms.iter()) {
+        load += point.lambda * arm.radius;
+    }
     let (normal, limit) = (rows.head.normal, rows.head.grip * load);
     let Some(spin) = &mut rows.spin else { return };
     let turn = normal.dot(steps.angular[1] - steps.angular[0]);

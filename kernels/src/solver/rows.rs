@@ -289,13 +289,6 @@ impl<'a, L: Lanes> Rows<'a, L> {
             steps.angular[0] -= **inertia * on_a;
         }
     }
-
-    /// Notes which lanes bear any of `load`.
-    #[inline(always)]
-    pub fn note_load(&mut self, load: L) {
-        self.head.touch_gap =
-            L::select(L::zero().less(load), L::splat(PRESSED), self.head.touch_gap);
-    }
 }
 
 /// The touch gap of shapes that have pressed on each other.

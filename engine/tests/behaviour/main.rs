@@ -1,0 +1,14 @@
+//! The engine through its public API, against formulas. One binary, so that it links once.
+#![allow(clippy::disallowed_types)]
+
+mod bounce;
+mod changes;
+mod determinism;
+mod events;
+mod flight;
+mod friction;
+mod input;
+mod mass;
+mod sleep;
+mod stacks;
+mod support;
