@@ -7,8 +7,11 @@ use isostep_math::Float32;
 use isostep_math::lanes::{Lanes, Mat3, Vec3};
 
 use super::round::Segments;
-use super::{FAR, PairLanes, Patch, PatchLanes, ShapePair, side, unit};
+use super::{FAR, PARALLEL, PairLanes, Patch, PatchLanes, ShapePair, preference, side, unit};
 use crate::convert::float;
+
+/// Directions count as square to each other within 8°, of which this is the sine.
+const SQUARE: Float32 = float(0.14);
 
 /// The segment `centre + axis * t` for `t` within `reach` of zero, and the box.
 #[derive(Clone, Copy)]
@@ -42,15 +45,15 @@ impl<L: Lanes> Local<L> {
         point - point.clamp_to(self.half)
     }
 
-    /// For each axis, the `t` at which the segment's line enters and leaves the box's slab. A line
-    /// along the slab is taken as inside it throughout.
+    /// For each axis, the `t` at which the segment's line enters and leaves the slab of a box of
+    /// `half` extents. A line along the slab is taken as inside it throughout.
     #[inline(always)]
-    fn crossings(&self) -> [(L, L); 3] {
+    fn crossings(&self, half: Vec3<L>) -> [(L, L); 3] {
         let mut crossings = [(-self.reach, self.reach); 3];
         for (i, (enter, leave)) in crossings.iter_mut().enumerate() {
             let (slope, centre) = (self.axis.to_array()[i], self.centre.to_array()[i]);
-            let (crosses, inverse) = (L::of(1e-6).less(slope.abs()), L::of(1.0) / slope);
-            let (middle, spread) = (-centre * inverse, self.half.to_array()[i] * inverse.abs());
+            let (crosses, inverse) = (L::splat(PARALLEL).less(slope.abs()), L::of(1.0) / slope);
+            let (middle, spread) = (-centre * inverse, half.to_array()[i] * inverse.abs());
             *enter = L::select(crosses, (middle - spread).clamp(-self.reach, self.reach), *enter);
             *leave = L::select(crosses, (middle + spread).clamp(-self.reach, self.reach), *leave);
         }
@@ -60,12 +63,12 @@ impl<L: Lanes> Local<L> {
     /// The `t` nearest the box. The squared distance is convex in `t`, and its slope is linear
     /// between crossings, so the zero of the slope lies between two of them.
     #[inline(always)]
-    fn nearest(&self, crossings: &[(L, L); 3]) -> L {
+    fn nearest(&self) -> L {
         let zero = L::zero();
         let (mut low, mut high) = (-self.reach, self.reach);
         let mut low_slope = self.axis.dot(self.outside(low));
         let mut high_slope = self.axis.dot(self.outside(high));
-        for &(enter, leave) in crossings {
+        for (enter, leave) in self.crossings(self.half) {
             for t in [enter, leave] {
                 let slope = self.axis.dot(self.outside(t));
                 let inside = low.less(t) & t.less(high);
@@ -83,14 +86,20 @@ impl<L: Lanes> Local<L> {
         )
     }
 
-    /// The stretch of the segment over the face or edge that `normal` leaves from.
+    /// Below this distance the direction from the box to the segment is mostly rounding.
     #[inline(always)]
-    fn stretch(&self, crossings: &[(L, L); 3], normal: Vec3<L>) -> (L, L) {
-        /// The box counts as flat along an axis that is within 8° of square to the normal.
-        const FLAT: Float32 = float(0.14);
+    fn noise(&self) -> L {
+        (self.reach + self.centre.abs().dot(Vec3::all(L::of(1.0)))) * L::of(2e-5) + L::of(5e-7)
+    }
+
+    /// The stretch of the segment over the face or edge that `normal` leaves from, with the box
+    /// made wider by `overhang`.
+    #[inline(always)]
+    fn stretch(&self, normal: Vec3<L>, overhang: Vec3<L>) -> (L, L) {
         let (mut low, mut high) = (-self.reach, self.reach);
+        let crossings = self.crossings(self.half + overhang);
         for (&(enter, leave), component) in crossings.iter().zip(normal.to_array()) {
-            let flat = component.abs().less(L::splat(FLAT));
+            let flat = component.abs().less(L::splat(SQUARE));
             low = L::select(flat, low.max(enter), low);
             high = L::select(flat, high.min(leave), high);
         }
@@ -104,39 +113,75 @@ impl<L: Lanes> Local<L> {
     }
 }
 
+/// An end of the stretch on which the capsule lies.
+struct End<L: Lanes> {
+    t: L,
+    /// From the box, along the normal.
+    height: L,
+    distance: L,
+}
+
+impl<L: Lanes> End<L> {
+    #[inline(always)]
+    fn at(local: &Local<L>, t: L, normal: Vec3<L>) -> Self {
+        let between = local.outside(t);
+        Self { t, height: normal.dot(between), distance: between.length() }
+    }
+
+    /// Whether the box lies within 11° of the normal from it, so that it can share that normal.
+    #[inline(always)]
+    fn agrees(&self) -> L::Mask {
+        (self.distance * L::of(0.98)).less_equal(self.height)
+    }
+
+    #[inline(always)]
+    fn select(mask: L::Mask, yes: &Self, no: &Self) -> Self {
+        Self {
+            t: L::select(mask, yes.t, no.t),
+            height: L::select(mask, yes.height, no.height),
+            distance: L::select(mask, yes.distance, no.distance),
+        }
+    }
+}
+
 #[inline(always)]
 pub(super) fn closest<L: Lanes>(pair: &PairLanes<L>) -> PatchLanes<L> {
-    /// An end of the stretch is a contact if the box lies within 11° of the normal from it.
-    const AGREEMENT: Float32 = float(0.98);
     let local = Local::of(pair);
-    let crossings = local.crossings();
-    let t = local.nearest(&crossings);
+    let t = local.nearest();
     let between = local.outside(t);
     let distance = between.length();
-    let noise =
-        (local.reach + local.centre.abs().dot(Vec3::all(L::of(1.0)))) * L::of(2e-5) + L::of(5e-7);
     let normal = between * (L::of(1.0) / distance);
 
+    // A capsule that runs along an edge, just outside it, lies on all of that edge. Straying by a
+    // fiftieth of the distance lifts it by a fifth of a thousandth.
+    let mut overhang = between.abs().to_array();
+    for (overhang, slope) in overhang.iter_mut().zip(local.axis.to_array()) {
+        let runs_along = slope.abs().less(L::splat(SQUARE));
+        *overhang += L::select(runs_along, distance * L::of(0.02), L::zero());
+    }
+
     // A capsule that lies along the box rests on both ends of the stretch. The closest point stays
-    // unless the end beside it is as close, as it is when the two are parallel.
-    let (low, high) = local.stretch(&crossings, normal);
-    let low_is_near = (t - low).less(high - t);
-    let (near, far) = (L::select(low_is_near, low, high), L::select(low_is_near, high, low));
-    let (near_between, far_between) = (local.outside(near), local.outside(far));
-    let (near_height, far_height) = (normal.dot(near_between), normal.dot(far_between));
-    let slop = local.radius * L::of(1e-3);
-    let lies = (slop * L::of(10.0)).less(high - low)
-        & (far_between.length() * L::splat(AGREEMENT)).less_equal(far_height);
-    let level = lies & near_between.length().less_equal(distance + slop);
+    // unless one end is as close or both are as low, as they are when the two are parallel.
+    let (low, high) = local.stretch(normal, overhang.into());
+    let (low, high) = (End::at(&local, low, normal), End::at(&local, high, normal));
+    let ceiling = distance + preference(local.radius);
+    let low_level = low.agrees() & low.height.less_equal(ceiling);
+    let high_level = high.agrees() & high.height.less_equal(ceiling);
+    let low_is_nearer = (t - low.t).less(high.t - t);
+    let low_first = (low_level & !high_level) | (low_is_nearer & (low_level | !high_level));
+    let (near, far) = (End::select(low_first, &low, &high), End::select(low_first, &high, &low));
+    let lies = (local.radius * L::of(1e-2)).less(high.t - low.t) & far.agrees();
+    let level = lies & ((low_level & high_level) | near.distance.less_equal(ceiling));
     let (first, first_height) =
-        (L::select(level, near, t), L::select(level, near_height, distance));
+        (L::select(level, near.t, t), L::select(level, near.height, distance));
+    let far_separation = L::select(lies, far.height - local.radius, L::splat(FAR));
     PatchLanes {
         normal: local.frame * normal,
         points: [
             (local.surface(first, normal), first_height - local.radius),
-            (local.surface(far, normal), L::select(lies, far_height - local.radius, L::splat(FAR))),
+            (local.surface(far.t, normal), far_separation),
         ],
-        deep: distance.less_equal(noise),
+        deep: distance.less_equal(local.noise()),
     }
 }
 
@@ -157,12 +202,13 @@ pub(super) fn deep(pair: &ShapePair) -> Patch {
         }
     }
     // A face wins near ties, because it gives two points.
-    let (mut edge, preference) = (None, radius * float(1e-3));
+    let mut edge = None;
+    best += preference(radius);
     for along in 0..3 {
         let across = axis.cross(unit(along));
-        if across.length() > float(1e-3) {
+        if across.length() > PARALLEL {
             let (candidate, separation) = outward(across * (Float32::ONE / across.length()));
-            if separation > best + preference {
+            if separation > best {
                 (normal, best, edge) = (candidate, separation, Some(along));
             }
         }
@@ -173,17 +219,24 @@ pub(super) fn deep(pair: &ShapePair) -> Patch {
         let separation = normal.dot(centre + axis * t) - normal.abs().dot(half) - radius;
         patch.offer(local.surface(t, normal).with(separation), pair.margin());
     };
+    // The segment may pass just outside the box, and its stretch must not be empty.
+    let overhang = local.outside(local.nearest()).abs() + Vec3::all(local.noise() * float(0.05));
     if let Some(along) = edge {
         let corner = half.times(Vec3::new(side(normal.x), side(normal.y), side(normal.z)));
         let first = unit(along);
-        let offset = centre - (corner - corner.times(first));
+        let offset = centre - (corner - corner.times(first)) - normal * best;
         let first_half = half.dot(first);
-        offer(Segments { offset, first, second: axis, first_half, second_half: reach }.closest().1);
+        let segments = Segments { offset, first, second: axis, first_half, second_half: reach };
+        // Near a face two edges tie, and the segment may cross only the line of the one that won.
+        let (low, high) = local.stretch(normal, overhang + (normal * best).abs());
+        offer(Lanes::clamp(segments.closest().1, low, high));
     } else {
-        let (low, high) = local.stretch(&local.crossings(), normal);
-        offer(low);
+        let (low, high) = local.stretch(normal, overhang);
+        let (lower, upper) =
+            if normal.dot(axis) < Float32::ZERO { (high, low) } else { (low, high) };
+        offer(lower);
         if high - low > radius * float(1e-2) {
-            offer(high);
+            offer(upper);
         }
     }
     patch

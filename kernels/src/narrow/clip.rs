@@ -6,7 +6,6 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
 use super::FAR;
-use crate::convert::float;
 
 /// Four cuts of a quadrilateral leave at most eight corners.
 const CAPACITY: usize = 8;
@@ -41,9 +40,6 @@ impl Polygon {
 
     /// Keeps the part over the rectangle, by Sutherland and Hodgman's method.
     pub fn clip_to(&mut self, half_x: Float32, half_y: Float32) {
-        /// Flush faces overhang by rounding alone, and cutting that off would double their corners.
-        const OVERHANG: Float32 = float(1.000_01);
-        let (half_x, half_y) = (half_x * OVERHANG, half_y * OVERHANG);
         self.cut(|corner| corner.x - half_x);
         self.cut(|corner| -corner.x - half_x);
         self.cut(|corner| corner.y - half_y);
@@ -82,19 +78,26 @@ impl Polygon {
         lowest
     }
 
-    /// Keeps the deepest corner, the one farthest from it, and the farthest on each side of the
-    /// line between them.
-    pub fn reduce_to_four(&mut self) {
+    /// Keeps a corner within `level` of the deepest, the one farthest from it, and the farthest on
+    /// each side of the line between them that is more than `width` from that line.
+    pub fn reduce_to_four(&mut self, level: Float32, width: Float32) {
         if self.count <= 4 {
             return;
         }
         let whole = std::mem::replace(self, Self::EMPTY);
-        let deepest = whole.best(|corner| -corner.z).0;
-        let opposite = whole.best(|corner| (corner - deepest).length_squared()).0;
-        let line = opposite - deepest;
-        let area = |corner: Vec3| line.cross(corner - deepest).z;
-        let sliver = line.length_squared() * float(1e-3);
-        self.push(deepest);
+        // A slight twist puts a corner midway along each side, and starting there would lose one
+        // of the true four. So of the deepest, take the outermost.
+        let ceiling = level - whole.best(|corner| -corner.z).1;
+        let sum = whole.points().iter().fold(Vec3::zero(), |sum, &corner| sum + corner);
+        let middle = sum * (Float32::ONE / Float32::from_i32(whole.count as i32));
+        let (first, _) = whole.best(|corner| {
+            if corner.z <= ceiling { (corner - middle).length_squared() } else { -Float32::ONE }
+        });
+        let (opposite, square) = whole.best(|corner| (corner - first).length_squared());
+        let line = opposite - first;
+        let area = |corner: Vec3| line.cross(corner - first).z;
+        let sliver = square.sqrt() * width;
+        self.push(first);
         self.push(opposite);
         for (corner, area) in [whole.best(area), whole.best(|corner| -area(corner))] {
             if area > sliver {

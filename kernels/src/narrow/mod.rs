@@ -6,6 +6,7 @@
 
 mod box_box;
 mod box_capsule;
+mod box_patch;
 mod box_sphere;
 mod clip;
 mod round;
@@ -20,6 +21,10 @@ use crate::shape::{Extents, Kind};
 
 /// The separation of a point that does not exist.
 pub const FAR: Float32 = float(1e9);
+
+/// Directions with a smaller sine between them are parallel but for rounding. Taking them so
+/// misplaces the end of a shape by no more than a few float steps.
+const PARALLEL: Float32 = float(1e-6);
 
 /// The routines, named for the first shape and the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +104,22 @@ impl Patch {
             self.clearance = self.clearance.min(separation);
         }
     }
+
+    /// Like [`offer`](Self::offer), but a full patch gives up its highest point.
+    fn insist(&mut self, point: Float32x4, margin: Float32) {
+        if self.count == self.points.len() {
+            let height = |index: usize| self.points[index].to_array()[3];
+            let highest = (1..4).fold(0, |best, i| if height(i) > height(best) { i } else { best });
+            self.count -= 1;
+            self.points[highest] = self.points[self.count];
+        }
+        self.offer(point, margin);
+    }
+
+    /// The least separation of its points.
+    fn least(&self) -> Float32 {
+        self.points[..self.count].iter().fold(FAR, |least, point| least.min(point.to_array()[3]))
+    }
 }
 
 /// Where results go.
@@ -175,7 +196,7 @@ impl Kernel for Collide<'_> {
                 Routine::BoxBox => {
                     let (axes, near) = box_box::separating_axes(&lanes);
                     for lane in set_bits(near.bits(), pairs.len()) {
-                        report(sink, first + lane, &box_box::patch(&pairs[lane], axes[lane]));
+                        report(sink, first + lane, &box_patch::patch(&pairs[lane], axes[lane]));
                     }
                     continue;
                 }
@@ -228,6 +249,13 @@ fn by_lane<L: Lanes>(vector: Vec3<L>, fourth: L) -> [Float32x4; 8] {
     let mut chunks = [Float32x4::ZERO; 8];
     scatter!(vector, fourth, |lane| chunks[lane]);
     chunks
+}
+
+/// How much separation a routine gives up, in a near tie, for the answer with more points or the
+/// one that a resting pair already has. `thickness` is the second shape's inner radius.
+#[inline(always)]
+fn preference<L: Lanes>(thickness: L) -> L {
+    (thickness * L::of(1e-3)).min(L::of(2e-4))
 }
 
 /// `-1` for a negative value and `1` otherwise, whatever the sign of a zero.

@@ -3,7 +3,7 @@
 use isostep_math::Float32;
 use isostep_math::lanes::{Lanes, Vec3};
 
-use super::{FAR, PairLanes, Patch, PatchLanes, ShapePair, side};
+use super::{FAR, PARALLEL, PairLanes, Patch, PatchLanes, ShapePair, side};
 use crate::convert::{float, inverse_above};
 
 /// Segments in the first one's terms: the point `s` along the first is `first * s`, and the point
@@ -29,20 +29,34 @@ impl<L: Lanes> Segments<L> {
         }
     }
 
+    /// The cross product of the directions. Near parallel their difference is exact, so this stays
+    /// square to both where the plain product would be mostly rounding.
+    #[inline(always)]
+    fn across(&self) -> Vec3<L> {
+        self.first.cross(self.second - self.first * side(self.first.dot(self.second)))
+    }
+
+    /// The `t` nearest the first segment's point `s`.
+    #[inline(always)]
+    fn facing(&self, s: L) -> L {
+        let t = s * self.first.dot(self.second) - self.offset.dot(self.second);
+        t.clamp(-self.second_half, self.second_half)
+    }
+
     /// The `s` and `t` of a closest pair of points.
     #[inline(always)]
     pub fn closest(&self) -> (L, L) {
-        let Self { offset, first, second, first_half, second_half } = *self;
-        let (cosine, across) = (first.dot(second), first.cross(second));
+        let Self { offset, first, second, first_half, .. } = *self;
+        let (cosine, across) = (first.dot(second), self.across());
         // Cross products keep their precision near parallel, where `1 - cosine²` loses it.
-        let inverse = inverse_above(across.length_squared(), L::of(1e-12));
+        let inverse = inverse_above(across.length_squared(), L::splat(PARALLEL * PARALLEL));
         let s = (offset.cross(second).dot(across) * inverse).clamp(-first_half, first_half);
-        let t = (s * cosine - offset.dot(second)).clamp(-second_half, second_half);
+        let t = self.facing(s);
         ((offset.dot(first) + t * cosine).clamp(-first_half, first_half), t)
     }
 
     #[inline(always)]
-    fn between(&self, s: L, t: L) -> Vec3<L> {
+    pub fn between(&self, s: L, t: L) -> Vec3<L> {
         self.offset + self.second * t - self.first * s
     }
 }
@@ -74,13 +88,13 @@ fn points<L: Lanes>(
     let (cosine, middle) = (first.dot(second), offset.dot(first));
     let shadow = second_half * cosine.abs();
     let (low, high) = ((middle - shadow).max(-first_half), (middle + shadow).min(first_half));
-    let (shared, sine) = (high - low, first.cross(second).length());
+    let (shared, sine) = (high - low, segments.across().length());
     let along = (radii * L::of(0.01)).less(shared)
         & sine.less(L::of(0.1))
         & (shared * sine).less(radii * L::of(0.2));
     let ends = [
-        (L::select(along, low, s), L::select(along, (low - middle) / cosine, t)),
-        (L::select(along, high, s), L::select(along, (high - middle) / cosine, t)),
+        (L::select(along, low, s), L::select(along, segments.facing(low), t)),
+        (L::select(along, high, s), L::select(along, segments.facing(high), t)),
     ];
     let skin = normal * pair.radii[1];
     let near = normal.dot(segments.between(ends[0].0, ends[0].1)) - radii;
@@ -98,12 +112,10 @@ pub(super) fn deep(pair: &ShapePair, hint: Vec3) -> Patch {
     let lanes = PairLanes::<Float32>::gather(std::slice::from_ref(pair));
     let segments = Segments::of(&lanes);
     let long = |half: Float32| half > Float32::ZERO;
-    let across = segments.first.cross(segments.second);
+    let across = segments.across();
     let direction = if !long(segments.first_half) && !long(segments.second_half) {
         hint
-    } else if long(segments.first_half)
-        && long(segments.second_half)
-        && across.length() > float(1e-3)
+    } else if long(segments.first_half) && long(segments.second_half) && across.length() > PARALLEL
     {
         across * side(across.dot(hint))
     } else {
