@@ -6,7 +6,7 @@ use isostep_math::lanes::{Quat, Sym3, Vec3};
 use crate::convert::float;
 use crate::shape::{Extents, Kind};
 
-const PI: Float32 = float(3.141_592_7);
+const PI: Float32 = float(std::f32::consts::PI);
 
 /// A mass with its principal moments, each per kilogram so that no size overflows.
 #[derive(Clone, Copy, Debug)]
