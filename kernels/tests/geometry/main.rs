@@ -1,0 +1,8 @@
+//! The geometric kernels against independent answers in binary64.
+#![allow(clippy::disallowed_types, reason = "the independent answers are in binary64")]
+
+mod bounds;
+mod mass;
+mod narrow;
+mod support;
+mod tree;

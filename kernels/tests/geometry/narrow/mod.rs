@@ -1,0 +1,9 @@
+//! The narrow phase.
+
+mod accuracy;
+mod batches;
+mod oracle;
+mod pair;
+mod poses;
+mod resting;
+mod window;
