@@ -213,6 +213,8 @@ fn features_that_the_engine_lacks_are_refused_by_name() {
 fn a_dynamic_body_needs_a_shape_or_a_mass() {
     assert_refused(toml("[[body]]\nshape = []"), 2, "body[0].shape", "needs a shape");
     assert_refused(toml("\n\n[[body]]"), 3, "body[0].shape", "needs a shape");
+    let hollow = TOML.replace("radius = 0.5", "radius = 0.5\ndensity = 0");
+    assert_refused(toml(&hollow), 17, "body[1].shape", "density above 0");
     let scene = toml("body = [{ mass = 2 }, { kind = 'static' }, { kind = 'kinematic' }]").unwrap();
     assert_eq!(scene.bodies().len(), 3);
 }

@@ -66,8 +66,11 @@ pub(super) fn read(node: Node<'_>, previous: Option<&Body>) -> Result<Body, Faul
         inertia: table.optional("inertia", numbers)?,
         inertia_rotation: table.optional("inertia_rotation", numbers)?,
     };
-    if body.kind == Kind::Dynamic && body.shapes.is_empty() && mass.mass.is_none() {
-        return Err(Fault::new("a dynamic body needs a shape or a `mass`").within("shape"));
+    // The engine would make do with 1 kg, which suits a body under construction but not a file.
+    let is_massless = mass.mass.is_none() && body.shapes.iter().all(|shape| shape.density == 0.0);
+    if body.kind == Kind::Dynamic && is_massless {
+        let cause = "a dynamic body needs a shape with a density above 0, or a `mass`";
+        return Err(Fault::new(cause).within("shape"));
     }
     if body.kind == Kind::Static && body.steer.is_some() {
         return Err(Fault::new("a static body cannot be steered").within("steer"));
