@@ -1,7 +1,6 @@
 //! `isostep run`: steps a scene, records its states, and reports its speed and hash.
 
 use std::io::{self, Write};
-use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -29,8 +28,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     states: Option<PathBuf>,
     /// With --states, write only the first frame, every K-th and the last
-    #[arg(long, value_name = "K", default_value = "1", allow_negative_numbers = true)]
-    every: NonZeroU64,
+    #[arg(long, value_name = "K", default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
     /// Write a snapshot at the end (not supported in this version)
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -52,7 +52,10 @@ pub fn run(args: &Args) -> Result<()> {
     // A large scene's description is not small, and the run has no more use for it.
     drop(scene);
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    simulation.world_mut().set_threads(args.threads.unwrap_or_else(cores)).context("--threads")?;
+    simulation
+        .world_mut()
+        .set_threads(args.threads.unwrap_or_else(cores))
+        .context("invalid --threads")?;
 
     let recorder = args.states.as_deref().map(Recorder::create).transpose()?;
     let stdout_has_states = recorder.as_ref().is_some_and(Recorder::is_on_stdout);
@@ -96,7 +99,7 @@ fn simulate(
     simulation: &mut Simulation,
     frames: u64,
     mut recorder: Option<Recorder>,
-    every: NonZeroU64,
+    every: u64,
     bar: ProgressBar,
 ) -> Result<Tally> {
     if let Some(recorder) = &mut recorder {
@@ -114,7 +117,7 @@ fn simulate(
         tally.body_steps += world.body_count() as u64;
         if let Some(recorder) = &mut recorder {
             recorder.note_events(world)?;
-            if world.frame() % every == 0 || tally.steps == frames {
+            if world.frame().is_multiple_of(every) || tally.steps == frames {
                 recorder.write_line(world)?;
             }
         }

@@ -52,7 +52,7 @@ impl Run {
             simulation.world_mut().set_tuning(Tuning::scrambled(seed));
             label += &format!(" scrambled with seed {seed}");
         }
-        simulation.world_mut().set_threads(threads).context("--threads")?;
+        simulation.world_mut().set_threads(threads).context("invalid --threads")?;
         Ok(Self { label, simulation })
     }
 }
