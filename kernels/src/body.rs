@@ -177,11 +177,10 @@ impl Response {
         world_inverse_inertia(principal, self.inverse_moments.into(), self.spin_locks.into())
     }
 
-    /// The acceleration that `gravity` and `load` give.
+    /// The acceleration that `load` gives.
     #[inline]
-    pub fn acceleration(&self, gravity: Vec3, load: &Load) -> Vec3 {
-        let gravity_scale = self.inverse_mass.to_array()[3];
-        acceleration(self.inverse_mass.into(), gravity * gravity_scale, load.force.into())
+    pub fn acceleration(&self, load: &Load) -> Vec3 {
+        (load.force * self.inverse_mass).into()
     }
 
     /// An upper bound on the angular acceleration that `load` gives.
@@ -190,20 +189,4 @@ impl Response {
         let largest = self.inverse_moments.to_array()[0];
         Vec3::from(load.torque).abs().dot(Vec3::all(float(1.0))) * largest
     }
-}
-
-/// Gravity acts along every axis on which the body can move.
-#[inline(always)]
-pub(crate) fn acceleration<L: Lanes>(
-    inverse_mass: Vec3<L>,
-    gravity: Vec3<L>,
-    force: Vec3<L>,
-) -> Vec3<L> {
-    let zero = L::zero();
-    let pull = Vec3::new(
-        L::select(zero.less(inverse_mass.x), gravity.x, zero),
-        L::select(zero.less(inverse_mass.y), gravity.y, zero),
-        L::select(zero.less(inverse_mass.z), gravity.z, zero),
-    );
-    pull + force.times(inverse_mass)
 }

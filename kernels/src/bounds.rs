@@ -23,7 +23,7 @@ pub struct Sweep {
 /// The box around a shape at `pose` and everywhere along `sweep`.
 ///
 /// Only the reach from the centre is computed in floats, so the box moves exactly with the shape.
-#[inline]
+#[inline(always)]
 pub fn swept_box(pose: Pose, extents: Extents, sweep: Sweep) -> Aabb {
     let rotation = rotation_quat(pose.rotation);
     // A row of the matrix is wrong by a share of the turn about the other two axes, however small

@@ -49,10 +49,16 @@ pub(crate) fn world(rules: Rules, bodies: &[Body]) -> Result<World, Fault> {
 }
 
 fn add(world: &mut World, body: &Body) -> Result<(), Fault> {
-    let id = world.add_body(body_def(body)).map_err(|error| refusal(&error))?;
+    // A dynamic body is weighed anew for each shape, so one with many becomes dynamic last.
+    let weigh_once = body.kind == Kind::Dynamic && body.shapes.len() > 16;
+    let kind = if weigh_once { Kind::Kinematic } else { body.kind };
+    let id = world.add_body(body_def(body, kind)).map_err(|error| refusal(&error))?;
     for (index, shape) in body.shapes.iter().enumerate() {
         let added = world.add_shape(id, shape_def(shape));
         added.map_err(|error| refusal(&error).within_entry("shape", index))?;
+    }
+    if weigh_once {
+        world.set_kind(id, BodyKind::Dynamic).map_err(|error| reason(&error).within("shape"))?;
     }
     Ok(())
 }
@@ -73,8 +79,8 @@ pub(crate) fn reason(error: &isostep::Error) -> Fault {
     Fault::new(reason.unwrap_or(&message))
 }
 
-fn body_def(body: &Body) -> BodyDef {
-    let kind = match body.kind {
+fn body_def(body: &Body, kind: Kind) -> BodyDef {
+    let kind = match kind {
         Kind::Static => BodyKind::Static,
         Kind::Kinematic => BodyKind::Kinematic,
         Kind::Dynamic => BodyKind::Dynamic,

@@ -155,16 +155,14 @@ impl Colliders {
     }
 
     /// The shape's pose, given that of its body's centre of mass.
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, slot: u32, body: Pose) -> Pose {
-        let index = slot as usize;
-        if self.hot[index].aligned {
-            return body;
-        }
-        Pose {
-            position: body.to_world(self.offsets[index]),
-            rotation: body.rotation * self.shapes[index].rotation,
-        }
+        if self.hot[slot as usize].aligned { body } else { self.offset_pose(slot as usize, body) }
+    }
+
+    fn offset_pose(&self, index: usize, body: Pose) -> Pose {
+        let rotation = body.rotation * self.shapes[index].rotation;
+        Pose { position: body.to_world(self.offsets[index]), rotation }
     }
 
     /// The two shapes as the sides of a contact, or nothing if they cannot have one. Side `a` is

@@ -37,35 +37,32 @@ pub(crate) struct Move {
     jumped: bool,
 }
 
-/// Maps positions to coarse coordinates around an origin near the world's shapes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Grid(Position);
-
-impl Grid {
-    /// Any map that never descends keeps overlapping boxes overlapping. Beyond 4,000 km from the
-    /// origin the cells grow to 16 m, which reaches across the whole range of positions.
-    #[inline(always)]
-    fn coarse(self, point: Position) -> [i32; 3] {
-        const NEAR: i64 = 1 << 30;
-        let (point, origin) = (point.raw(), self.0.raw());
-        std::array::from_fn(|axis| {
-            let cell = (point[axis] - origin[axis]) >> COARSE_BITS;
-            let near = cell.clamp(-NEAR, NEAR);
-            (near + ((cell - near) >> 12)) as i32
-        })
+/// Coarse coordinates wrap around every 8,389 km, so they are as fine everywhere. Shapes that far
+/// apart may then seem to be neighbours, which the swept boxes put right. A box that lies across
+/// the seam covers its whole axis.
+#[inline(always)]
+fn coarse(swept: &Aabb) -> CoarseBox {
+    const HALF_TURN: i32 = 1 << 30;
+    let wrap = |corner: Position| corner.raw().map(|raw| ((raw >> COARSE_BITS) as i32) << 1 >> 1);
+    let mut bounds = CoarseBox { min: wrap(swept.min), max: wrap(swept.max) };
+    for axis in 0..3 {
+        if bounds.min[axis] > bounds.max[axis] {
+            (bounds.min[axis], bounds.max[axis]) = (-HALF_TURN, HALF_TURN);
+        }
     }
+    bounds
 }
 
 impl Proxy {
     /// Takes this frame's swept box. `travel` is the expected displacement, and `slack` scales the
     /// room left for later frames.
-    #[inline]
+    #[inline(always)]
     pub fn update(
         &mut self,
         (slot, collider): (u32, &Collider),
         (swept, travel): (Aabb, Vec3),
         awake: bool,
-        (grid, slack): (Grid, Float32),
+        slack: Float32,
     ) -> Option<Move> {
         /// The frames of travel for which a loose box leaves room.
         const LOOK_AHEAD: Float32 = float(8.0);
@@ -76,7 +73,7 @@ impl Proxy {
         let roused = active && !self.active;
         (self.swept, self.active, self.edited) = (swept, active, collider.edited);
 
-        let tight = CoarseBox { min: grid.coarse(swept.min), max: grid.coarse(swept.max) };
+        let tight = coarse(&swept);
         let room = if awake { ROOM.min(collider.inner_radius) } else { Float32::ZERO };
         let most = collider.outer_radius.min(float(10.0));
         // A box that was left for a fast shape would go on collecting pairs after it stopped.
@@ -114,17 +111,15 @@ pub(crate) struct Proxies {
     pub(super) searching: Vec<u32>,
     /// Shapes that can move, then shapes that cannot.
     pub(super) forests: [Forest; 2],
-    grid: Option<Grid>,
 }
 
 impl Proxies {
-    /// Starts a frame for `slots` shape slots, and returns the grid. A new one centres on `origin`.
-    pub fn begin(&mut self, slots: usize, origin: Position) -> Grid {
+    /// Starts a frame for `slots` shape slots.
+    pub fn begin(&mut self, slots: usize) {
         for slot in self.searching.drain(..) {
             self.boxes[slot as usize].searching = false;
         }
         self.boxes.resize(slots, Proxy::default());
-        *self.grid.get_or_insert(Grid(origin))
     }
 
     pub fn apply(&mut self, Move { slot, jumped }: Move, colliders: &[Collider]) {

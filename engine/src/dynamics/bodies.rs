@@ -21,6 +21,8 @@ pub(crate) enum Activity {
     Awake(u32),
     /// In this group of sleepers.
     Asleep(u32),
+    /// The slot holds no body.
+    Removed,
 }
 
 /// The part of a body that a step seldom reads.
@@ -68,7 +70,16 @@ pub(crate) struct Bodies {
 impl Bodies {
     #[inline]
     pub fn slot(&self, id: BodyId) -> Result<usize, Error> {
-        self.slots.get(&id).map(|&slot| slot as usize).ok_or(Error::UnknownBody(id))
+        // Ids from the counter are their slots plus one until a slot is used again, and checking
+        // that spares a loop over the bodies a cache miss for each.
+        let guess = id.get().wrapping_sub(1) as usize;
+        if self.ids.get(guess) == Some(&id) && self.activities[guess] != Activity::Removed {
+            return Ok(guess);
+        }
+        match self.slots.get(&id) {
+            Some(&slot) => Ok(slot as usize),
+            None => Err(Error::UnknownBody(id)),
+        }
     }
 
     /// Adds a still body with default properties.
@@ -85,14 +96,14 @@ impl Bodies {
             self.records.push(Record::default());
             self.digests.push(0);
         }
-        (self.states[slot], self.ids[slot]) = (state, id);
+        (self.states[slot], self.ids[slot], self.activities[slot]) = (state, id, Activity::Still);
         self.slots.insert(id, slot as u32);
         self.last_id = self.last_id.max(id.get());
         slot
     }
 
     pub fn remove(&mut self, slot: usize) {
-        self.set_activity(slot, Activity::Still);
+        self.set_activity(slot, Activity::Removed);
         self.resting_hash = self.resting_hash.wrapping_sub(self.records[slot].resting_hash);
         self.records[slot] = Record::default();
         self.loads[slot] = Load::default();

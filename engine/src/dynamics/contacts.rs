@@ -94,8 +94,8 @@ impl Contacts {
         self.version += 1;
     }
 
-    /// The hash of a contact, given the digests of all shapes. Its manifold follows from the poses
-    /// at the head of its reference, so it is left out.
+    /// The hash of a contact, given the digests of all shapes. Its manifold is left out: it was
+    /// made from state that earlier hashes covered, at the poses that head its reference.
     #[inline]
     pub fn hash_of(&self, index: usize, shape_digests: &[u64]) -> u64 {
         let link = &self.links[index];

@@ -28,16 +28,12 @@ pub(super) fn run(
     proxies: &mut Proxies,
     cache: &mut BoundsCache,
 ) {
-    if colliders.hot.is_empty() {
-        return;
-    }
     if cache.version.replace(bodies.version) != Some(bodies.version) {
         cache.awake_shapes.clear();
         let shapes = bodies.awake.iter().flat_map(|&slot| &bodies.records[slot as usize].shapes);
         cache.awake_shapes.push_phase(shapes.copied());
     }
-    let anchor = bodies.awake.first().map_or(0, |&slot| slot as usize);
-    let grid = (proxies.begin(colliders.hot.len(), bodies.states[anchor].position), tune.slack);
+    proxies.begin(colliders.hot.len());
 
     let partition = tasks.split(cache.awake_shapes.phase(0).len(), tune.grain(256));
     let boxes = scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1);
@@ -47,7 +43,7 @@ pub(super) fn run(
         for (position, &slot) in boxes.indices().iter().enumerate() {
             let shape = (slot, &colliders.hot[slot as usize]);
             let swept = moving_box(rules, bodies, colliders, slot);
-            moves.extend(boxes.get_mut(position).update(shape, swept, true, grid));
+            moves.extend(boxes.get_mut(position).update(shape, swept, true, tune.slack));
         }
     });
     for &moved in cache.moves.iter().flatten() {
@@ -67,7 +63,8 @@ pub(super) fn run(
                 sweep,
             );
             let proxy = &mut proxies.boxes[slot as usize];
-            if let Some(moved) = proxy.update((slot, collider), (swept, sweep.travel), false, grid)
+            if let Some(moved) =
+                proxy.update((slot, collider), (swept, sweep.travel), false, tune.slack)
             {
                 proxies.apply(moved, &colliders.hot);
             }
@@ -76,7 +73,7 @@ pub(super) fn run(
 }
 
 /// An awake shape's swept box, and its expected displacement.
-#[inline]
+#[inline(always)]
 fn moving_box(
     rules: &Constants,
     bodies: &Bodies,
@@ -91,9 +88,12 @@ fn moving_box(
 
     // A frame's acceleration moves a body by about half of a·t², so the whole is a safe bound.
     let (response, square) = (&bodies.responses[body], rules.frame * rules.frame);
-    let load = if bodies.any_loaded() { bodies.loads[body] } else { Default::default() };
-    let surge = response.acceleration(rules.solver.gravity, &load).length() * square;
-    turn += response.angular_acceleration_bound(&load) * square;
+    let mut surge = rules.gravity_strength * response.inverse_mass.to_array()[3].abs() * square;
+    if bodies.any_loaded() {
+        let load = &bodies.loads[body];
+        surge += response.acceleration(load).length() * square;
+        turn += response.angular_acceleration_bound(load) * square;
+    }
     let mut padding = rules.reuse.margin + surge.min(rules.solver.max_speed * rules.frame);
     padding += turn.min(float(2.0)) * collider.reach;
     // Later collision passes can use pairs in whatever direction the body is deflected.

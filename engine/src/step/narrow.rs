@@ -5,10 +5,12 @@
 
 use isostep_kernels::contact::{
     Impulses, Link, Manifold, Placement, Reference, Refresh, Surface, build, carry_impulses,
-    relative_speed,
+    relative_motion,
 };
 use isostep_kernels::convert::{float, offset_vector, quaternion_chunk};
-use isostep_kernels::narrow::{LARGE_BOX, Patch, Routine, ShapePair, Sink, collide, window};
+use isostep_kernels::narrow::{
+    Impact, LARGE_BOX, Patch, Routine, ShapePair, Sink, collide, impact, window,
+};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::solver::Layout;
 use isostep_math::lanes::{Backend, Vec3, dispatch};
@@ -66,6 +68,8 @@ struct Job {
     swapped: bool,
     /// The centre of its second shape.
     origin: Position,
+    /// How that shape will move against the first; zero if rotation makes that a poor guide.
+    travel: Vec3,
 }
 
 #[derive(Default)]
@@ -180,7 +184,7 @@ impl Task<'_> {
     fn queue(&mut self, queues: &mut Queues, source: Source, shapes: [u32; 2]) {
         let hot = &self.colliders.hot;
         let (a, b) = (&hot[shapes[0] as usize], &hot[shapes[1] as usize]);
-        let margin = self.margin(a, b);
+        let (margin, travel) = self.approach(a, b);
         // The smaller shape goes second, because the routine works around that one's centre.
         let swapped = b.kind > a.kind || (b.kind == a.kind && b.outer_radius > a.outer_radius);
         let ([first_slot, second_slot], first, second) =
@@ -209,37 +213,49 @@ impl Task<'_> {
             rotations: [quaternion_chunk(from.rotation.raw()), quaternion_chunk(to.rotation.raw())],
             extents: [extents, second.extents],
         });
-        queues.jobs[routine as usize].push(Job { source, shapes, swapped, origin: to.position });
+        queues.jobs[routine as usize].push(Job {
+            source,
+            shapes,
+            swapped,
+            origin: to.position,
+            travel: if swapped { -travel } else { travel },
+        });
         if queues.jobs[routine as usize].len() == QUEUE {
             self.flush(queues, routine);
         }
     }
 
-    /// The rules' margin plus the most that the shapes can close in this pass.
+    /// The rules' margin plus the most that the shapes can close in this pass, and how `b` will
+    /// move against `a`.
     #[inline]
-    fn margin(&self, a: &Collider, b: &Collider) -> Float32 {
+    fn approach(&self, a: &Collider, b: &Collider) -> (Float32, Vec3) {
         let (slots, time) = ([a.owner.slot as usize, b.owner.slot as usize], self.rules.pass);
         let states = &self.bodies.states;
-        let mut speed = relative_speed(&states[slots[0]], &states[slots[1]], [a.reach, b.reach]);
+        let (velocity, [linear, swing]) =
+            relative_motion(&states[slots[0]], &states[slots[1]], [a.reach, b.reach]);
+        // The last velocity pass looks one substep further.
+        let horizon = time + self.rules.solver.substep;
+        let travel = if swing + swing < linear { velocity * horizon } else { Vec3::zero() };
+        let mut speed = linear + swing;
         if !a.owner.yields {
             speed += self.rules.gravity_strength * time;
         }
         if self.bodies.any_loaded() {
             for (slot, reach) in slots.into_iter().zip([a.reach, b.reach]) {
                 let (response, load) = (&self.bodies.responses[slot], &self.bodies.loads[slot]);
-                let surge = response.acceleration(Vec3::zero(), load).length()
+                let surge = response.acceleration(load).length()
                     + response.angular_acceleration_bound(load) * reach;
                 speed += (surge * time).min(self.rules.solver.max_speed);
             }
         }
-        self.rules.reuse.margin + speed * time
+        (self.rules.reuse.margin + speed * time, travel)
     }
 
     fn flush(&mut self, queues: &mut Queues, routine: Routine) {
         let (pairs, jobs) =
             (&mut queues.pairs[routine as usize], &mut queues.jobs[routine as usize]);
         let backend = self.backend;
-        let mut results = Results { task: self, jobs, touched: 0 };
+        let mut results = Results { task: self, routine, pairs, jobs, touched: 0 };
         collide(backend, routine, pairs, &mut results);
         let touched = results.touched;
         for (index, job) in jobs.drain(..).enumerate() {
@@ -267,6 +283,8 @@ impl Task<'_> {
 /// Receives the patches of one queue.
 struct Results<'a, 'task> {
     task: &'a mut Task<'task>,
+    routine: Routine,
+    pairs: &'a [ShapePair],
     jobs: &'a [Job],
     /// A bit for each job that had a patch.
     touched: u64,
@@ -274,23 +292,36 @@ struct Results<'a, 'task> {
 
 impl Sink for Results<'_, '_> {
     fn touch(&mut self, index: usize, patch: &Patch) {
+        let (task, Job { source, shapes, swapped, origin, travel }) =
+            (&mut *self.task, self.jobs[index]);
+        let found = impact(task.backend, self.routine, &self.pairs[index], patch, travel);
+        let (patch, across) = match &found {
+            Impact::Here => (patch, Vec3::zero()),
+            Impact::Later(patch, across) => (patch, *across),
+            Impact::Miss => return,
+        };
         self.touched |= 1 << index;
-        let (task, Job { source, shapes, swapped, origin }) = (&mut *self.task, self.jobs[index]);
         let (a, b) =
             (&task.colliders.hot[shapes[0] as usize], &task.colliders.hot[shapes[1] as usize]);
-        let place = |collider: &Collider| {
+        let place = |collider: &Collider, is_first: bool| {
             let state = &task.bodies.states[collider.owner.slot as usize];
             Placement {
                 state,
-                to_origin: offset_vector(origin - state.position),
+                to_origin: offset_vector(origin - state.position)
+                    + if is_first { across } else { Vec3::zero() },
                 reach: collider.reach,
                 radius: collider.extents.radius(),
                 inner_radius: collider.inner_radius,
             }
         };
         let surface = task.surface(a.surface, b.surface);
-        let (manifold, reference) =
-            build(patch, swapped, [place(a), place(b)], surface, task.rules.reuse);
+        let (manifold, reference) = build(
+            patch,
+            swapped,
+            [place(a, !swapped), place(b, swapped)],
+            surface,
+            task.rules.reuse,
+        );
         let layout = Layout::of(reference.points, a.owner.spins || b.owner.spins);
         match source {
             Source::Contact(contact) => {

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use isostep_kernels::body::Motion;
 use isostep_kernels::contact::Impulses;
 use isostep_kernels::solver::{
-    BodyInput, BodyPass, BodyView, ContactInput, Integrate, Line, RowPass, Settings, SolveRows,
-    SolverBody, SolverMass, body_chunks, store_impulses,
+    BOUNCE_PASSES, BodyInput, BodyPass, BodyView, ContactInput, Integrate, Line, RowPass, Settings,
+    SolveRows, SolverBody, SolverMass, body_chunks, store_impulses,
 };
 use isostep_math::lanes::{Float32x4, dispatch};
 use isostep_schedule::{
@@ -152,10 +152,14 @@ impl Solver<'_> {
             passes.over_bodies(&mut no_column, |_, _| BodyPass::Advance);
             passes.over_rows(&rows, RowPass::Relax);
         }
-        if bouncy {
-            passes.over_rows(&rows, RowPass::Bounce);
-        }
         passes.store(impulses);
+        if bouncy && passes.over_rows(&rows, RowPass::Aim) {
+            for _ in 0..BOUNCE_PASSES {
+                if !passes.over_rows(&rows, RowPass::Bounce) {
+                    break;
+                }
+            }
+        }
         passes.over_bodies(motions, |slots, motions| BodyPass::Finish { input, slots, motions });
     }
 }
@@ -196,9 +200,9 @@ impl<'a> Passes<'a> {
         });
     }
 
-    /// Returns whether [`RowPass::Prepare`] found any restitution.
+    /// Returns whether any task's [`SolveRows::run`] did.
     fn over_rows(&mut self, input: &ContactInput<'_>, pass: RowPass) -> bool {
-        let (solver, group, width, bouncy) =
+        let (solver, group, width, more) =
             (self.solver, self.group, self.width, AtomicBool::new(false));
         for (index, phase) in group.phases.iter().enumerate() {
             let (batches, rows) = split(self.tasks, solver.tune, group, phase, self.row_storage);
@@ -218,11 +222,11 @@ impl<'a> Passes<'a> {
                     bodies: View(bodies),
                 };
                 if rows.run(solver.tune.packing.backend, pass) {
-                    bouncy.store(true, Ordering::Relaxed);
+                    more.store(true, Ordering::Relaxed);
                 }
             });
         }
-        bouncy.into_inner()
+        more.into_inner()
     }
 
     fn store(&mut self, impulses: &mut [Impulses]) {

@@ -106,7 +106,7 @@ impl World {
             force: canonical(force + linear.with(Float32::ZERO)),
             torque: canonical(torque + angular.with(Float32::ZERO)),
         };
-        let [x, y, z] = response.acceleration(Vec3::zero(), &load).to_array();
+        let [x, y, z] = response.acceleration(&load).to_array();
         for acceleration in [x, y, z, response.angular_acceleration_bound(&load)] {
             input::derived(field, "the acceleration that it gives", acceleration, -1e12..=1e12)?;
         }

@@ -10,6 +10,9 @@ use crate::{BodyId, Error, ShapeDef, ShapeId, input};
 impl World {
     /// Adds a shape to a body.
     ///
+    /// On a dynamic body this takes time in proportion to the shapes that it has. To give one
+    /// thousands, add them while it is kinematic and then call [`set_kind`](Self::set_kind).
+    ///
     /// # Errors
     /// If no body has the id, or a value or the body's new mass is out of range.
     pub fn add_shape(&mut self, body: BodyId, def: ShapeDef) -> Result<ShapeId, Error> {

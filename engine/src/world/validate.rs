@@ -49,6 +49,7 @@ impl World {
                     );
                     awake += 1;
                 }
+                Activity::Removed => return Err(format!("body {id} is marked as removed")),
                 Activity::Asleep(_) => ensure!(dynamic, "body {id} sleeps but is not dynamic"),
                 Activity::Still => {
                     ensure!(!dynamic, "body {id} is dynamic but neither awake nor asleep")

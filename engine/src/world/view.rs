@@ -3,11 +3,11 @@
 use std::fmt;
 
 use isostep_math::lanes::Sym3;
-use isostep_math::{AngularVelocity, Float32, Position, Rotation, Velocity};
+use isostep_math::{AngularVelocity, Float32, Offset, Position, Rotation, Velocity};
 
 use super::World;
 use crate::dynamics::{Activity, Record};
-use crate::{BodyId, BodyKind, Error, ShapeId};
+use crate::{Axes, BodyId, BodyKind, Error, ShapeId};
 
 impl World {
     /// A body as it is now.
@@ -62,7 +62,10 @@ impl<'a> Body<'a> {
     /// Its origin, from which its shapes are placed.
     #[inline]
     pub fn position(&self) -> Position {
-        self.center_of_mass() - self.rotation().rotate(self.record().mass.centre)
+        match self.record().mass.centre {
+            Offset::ZERO => self.center_of_mass(),
+            centre => self.center_of_mass() - self.rotation().rotate(centre),
+        }
     }
 
     /// Its centre of mass in the world. That is the origin unless the body is dynamic.
@@ -99,6 +102,22 @@ impl<'a> Body<'a> {
         let mass = &self.record().mass;
         let tensor = Sym3::from_principal(mass.axes.to_matrix(), mass.moments);
         tensor.to_matrix().columns().map(|column| column.to_array())
+    }
+
+    /// The axes along which it cannot move, and those about which it cannot turn.
+    pub fn locks(&self) -> (Axes, Axes) {
+        let properties = &self.record().properties;
+        (properties.lock_translation, properties.lock_rotation)
+    }
+
+    /// Its linear and its angular damping.
+    pub fn damping(&self) -> (Float32, Float32) {
+        self.record().properties.damping.into()
+    }
+
+    /// What gravity is multiplied by for it.
+    pub fn gravity_scale(&self) -> Float32 {
+        self.record().properties.gravity_scale
     }
 
     /// Whether it is a dynamic body that sleeps.

@@ -123,3 +123,109 @@ fn a_fast_ball_stops_at_a_thin_wall() {
         assert_near(world.at(ball)[0], 9.94, 2e-3);
     }
 }
+
+#[test]
+fn a_bounce_on_several_contacts_gains_no_energy() {
+    let elastic = ShapeDef::sphere(0.5).restitution(1).friction(0);
+    let mut groove = world(awake());
+    for side in [-1.0, 1.0] {
+        let tilt = about([0.0, 0.0, 1.0], side * 20f64.to_radians());
+        groove.put(BodyDef::fixed().at(rotate(tilt, [0.0, -1.0, 0.0])).rotation(tilt), slab());
+    }
+    let ball = groove.put(BodyDef::dynamic().at([0, 5, 0]), elastic.clone());
+    let mut flat = world(awake());
+    flat.floor(slab());
+    let pair = flat.put(BodyDef::dynamic().at([0, 5, 0]), elastic.clone().at([0.1, 0.0, 0.0]));
+    flat.add_shape(pair, elastic.at([-0.1, 0.0, 0.0])).unwrap();
+    for (mut world, body) in [(groove, ball), (flat, pair)] {
+        world.run(90);
+        let share = energy(&world, body) / (5.0 * G);
+        assert!((0.9..1.01).contains(&share), "{share}");
+    }
+}
+
+#[test]
+fn a_ball_bounces_on_a_loose_plate_as_on_the_floor() {
+    for half in [0.05, 0.5] {
+        let mut world = world(awake());
+        world.floor(slab());
+        world.put(BodyDef::dynamic().at([0.0, half, 0.0]), ShapeDef::cuboid([0.5, half, 0.5]));
+        let rest = 2.0 * half + 0.5;
+        let ball = world.put(
+            BodyDef::dynamic().at([0.0, rest + 5.0, 0.0]),
+            ShapeDef::sphere(0.5).restitution(0.5),
+        );
+        world.run(70);
+        assert_within(energy(&world, ball) / G - rest, 1.25, 0.1);
+    }
+}
+
+#[test]
+fn dropped_rods_never_gain_energy() {
+    let rods = [
+        ShapeDef::cuboid([1.0, 0.02, 0.02]),
+        ShapeDef::capsule(1, 0.02),
+        ShapeDef::cuboid([1.0, 0.05, 0.2]),
+    ];
+    let mut random = isostep::math::Random::new(3);
+    let mut draw = |size: f64| (f64::from(random.below(2001)) / 1000.0 - 1.0) * size;
+    for (rod, trial) in rods.iter().flat_map(|rod| (0..48).map(move |trial| (rod, trial))) {
+        let mut world = world(awake());
+        world.floor(slab());
+        let (spin, restitution) = ([0.0, 20.0][trial % 2], [0.0, 0.5, 0.9][trial % 3]);
+        let def = BodyDef::dynamic()
+            .at([0, 3, 0])
+            .rotation([(); 4].map(|()| draw(1.0)))
+            .gyroscopic(trial < 36);
+        let body = world.put(
+            def.angular_velocity([(); 3].map(|()| draw(spin))),
+            rod.clone().restitution(restitution),
+        );
+        let start = energy(&world, body);
+        for frame in 0..300 {
+            world.run(1);
+            let share = energy(&world, body) / start;
+            assert!(
+                share < 1.05,
+                "trial {trial} has {share} of its energy at frame {frame}: {rod:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_near_miss_deflects_nothing_and_a_near_hit_does() {
+    let cases = [(0.05, 10.0), (0.05, 300.0), (0.5, 10.0), (0.1, 50.0)];
+    for ((radius, speed), phase) in
+        cases.into_iter().flat_map(|case| (0..8).map(move |phase| (case, phase)))
+    {
+        for (obstacle, mover) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            for (clearance, deflected) in [(0.01, false), (-0.01, true)] {
+                let shape = |kind: usize, size: f64| {
+                    [ShapeDef::sphere(size), ShapeDef::cuboid([size; 3])][kind].clone()
+                };
+                let mut world = world(weightless());
+                world.put(BodyDef::fixed(), shape(obstacle, 0.5));
+                let start =
+                    [-2.0 - speed * f64::from(phase) / 480.0, 0.5 + radius + clearance, 0.0];
+                let body = world.put(
+                    BodyDef::dynamic().at(start).velocity([speed, 0.0, 0.0]),
+                    shape(mover, radius),
+                );
+                world.run(30);
+                let change = length(sub(world.velocity(body), [speed, 0.0, 0.0]));
+                assert_eq!(
+                    change > 0.0,
+                    deflected,
+                    "{mover} of {radius} m at {speed} past {obstacle}, phase {phase}"
+                );
+            }
+        }
+    }
+}
+
+/// For each kilogram, with the origin as the centre of mass.
+fn energy(world: &World, body: BodyId) -> f64 {
+    let spin: f64 = (0..3).map(|i| world.angular_momentum(body)[i] * world.spin(body)[i]).sum();
+    G * world.at(body)[1] + (length(world.velocity(body)).powi(2) + spin / world.mass(body)) / 2.0
+}

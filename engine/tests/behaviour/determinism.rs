@@ -162,7 +162,7 @@ fn meddle(world: &mut World, random: &mut Random) -> Result<(), Error> {
         ),
         11 => world.set_locks(
             body,
-            Axes::Z,
+            [Axes::Z, Axes::ALL][random.below(2) as usize],
             [Axes::ALL, Axes::X, Axes::NONE][random.below(3) as usize],
         ),
         12 => world.set_rotation(body, [vector[0], vector[1], vector[2], 1.0]),

@@ -124,5 +124,5 @@ fn kinematic_platforms_carry_their_load() {
     assert!(length(sub(sub(world.at(lifted), world.at(lift)), [0.0, 1.5, 0.0])) < 2e-3);
     assert_near(world.spin(turned)[1], 0.5, 1e-3);
     let expected = [20.0 + 2.0 * 3f64.cos(), 0.5, -2.0 * 3f64.sin()];
-    assert!(length(sub(world.at(turned), expected)) < 0.05, "{:?}", world.at(turned));
+    assert!(length(sub(world.at(turned), expected)) < 0.01, "{:?}", world.at(turned));
 }

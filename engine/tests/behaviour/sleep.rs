@@ -107,3 +107,13 @@ fn new_rules_wake_everything() {
     world.run(60);
     assert_within(world.velocity(far)[1], 1.0, 0.02);
 }
+
+#[test]
+fn a_slow_fall_is_not_sleep() {
+    let mut world = world(Rules::default().gravity([0.0, -0.05, 0.0]));
+    world.floor(slab());
+    let body = world.put(BodyDef::dynamic().at([0.0, 0.6, 0.0]), cube());
+    world.run(300);
+    assert!(world.asleep(body));
+    assert_near(world.at(body)[1], 0.5, 1e-3);
+}

@@ -186,3 +186,35 @@ fn a_contact_caused_in_mid_frame_is_caught_in_that_frame_with_more_passes() {
     assert!(depth(1) > 0.05, "{}", depth(1));
     assert!(depth(8) < 0.005, "{}", depth(8));
 }
+
+#[test]
+fn pinned_balls_that_overlap_do_not_spin_up() {
+    let mut world = world(awake());
+    let pinned = |at: V| BodyDef::dynamic().at(at).lock_translation(Axes::ALL);
+    let balls = [[0.0; 3], [0.6, 0.7, 0.3]].map(|at| world.put(pinned(at), ShapeDef::sphere(0.5)));
+    world.run(30);
+    assert_eq!(balls.map(|ball| world.spin(ball)), [[0.0; 3]; 2]);
+}
+
+#[test]
+fn a_pinned_paddle_turns_when_it_is_hit() {
+    let mut world = world(weightless());
+    let paddle = world
+        .put(BodyDef::dynamic().lock_translation(Axes::ALL), ShapeDef::cuboid([2.0, 0.02, 0.02]));
+    world.put(BodyDef::dynamic().at([1.5, 1.0, 0.0]).velocity([0, -3, 0]), ShapeDef::sphere(0.5));
+    world.run(14);
+    assert_near(world.spin(paddle)[2], -2.0, 0.1);
+}
+
+#[test]
+fn shapes_meet_across_the_seam_of_the_broad_phase() {
+    let (mut world, seam) = (world(awake()), 4_194_304.0);
+    let cubes = [seam, 3.0 * seam, -seam].map(|x| {
+        world.put(BodyDef::fixed().at([x, seam - 2.0, 0.0]), ShapeDef::cuboid([20, 1, 20]));
+        world.put(BodyDef::dynamic().at([x - 3.0, seam + 3.0, 0.0]).velocity([4, 0, 0]), cube())
+    });
+    world.run(180);
+    for body in cubes {
+        assert_near(world.at(body)[1], seam - 0.5, 1e-3);
+    }
+}

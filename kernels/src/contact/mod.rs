@@ -10,7 +10,7 @@ pub use build::{Placement, ReuseRules, Surface, build, carry_impulses};
 use bytemuck::{Pod, Zeroable};
 use isostep_math::lanes::Float32x4;
 use isostep_math::{Float32, Offset, Rotation};
-pub use reuse::{Refresh, relative_speed};
+pub use reuse::{Refresh, relative_motion};
 
 use crate::convert::float;
 use crate::solver::Layout;

@@ -154,9 +154,14 @@ fn refresh<L: Lanes>(
     (gaps, levers, reusable)
 }
 
-/// A bound on how fast two shapes close, given how far each core reaches from its centre of mass.
+/// The velocity of `b` against `a`; then its size, and a bound on what rotation adds to it, given
+/// how far each core reaches from its centre of mass.
 #[inline]
-pub fn relative_speed(a: &BodyState, b: &BodyState, [reach_a, reach_b]: [Float32; 2]) -> Float32 {
+pub fn relative_motion(
+    a: &BodyState,
+    b: &BodyState,
+    [reach_a, reach_b]: [Float32; 2],
+) -> (Vec3, [Float32; 2]) {
     let rates = [
         rate_chunk(b.velocity.raw(), UNIT_PER_RAW) - rate_chunk(a.velocity.raw(), UNIT_PER_RAW),
         rate_chunk(a.angular_velocity.raw(), UNIT_PER_RAW),
@@ -165,5 +170,5 @@ pub fn relative_speed(a: &BodyState, b: &BodyState, [reach_a, reach_b]: [Float32
     ];
     let [linear, spin_a, spin_b, _] =
         Vec3::<Float32x4>::gather(|lane| rates[lane]).0.length().to_array();
-    linear + spin_a * reach_a + spin_b * reach_b
+    (rates[0].into(), [linear, spin_a * reach_a + spin_b * reach_b])
 }

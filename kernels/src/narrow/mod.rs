@@ -9,9 +9,11 @@ mod box_capsule;
 mod box_patch;
 mod box_sphere;
 mod clip;
+mod impact;
 mod round;
 mod window;
 
+pub use impact::{Impact, impact};
 use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Mask, Quat, Vec3, dispatch};
 pub use window::{LARGE_BOX, window};

@@ -4,8 +4,9 @@ use bytemuck::cast_slice_mut;
 use isostep_math::lanes::{Float32x4, Kernel, LaneRecord, Lanes, Mask, Quat, Vec3, records_mut};
 use isostep_math::{Float32, lane_record};
 
-use super::{Settings, SolverBody, SolverMass, gyroscopic};
-use crate::body::{BodyState, Load, Motion, Notes, Response, acceleration, world_inverse_inertia};
+use super::turning::Turning;
+use super::{Settings, SolverBody, SolverMass};
+use crate::body::{BodyState, Load, Motion, Notes, Response, world_inverse_inertia};
 use crate::convert::{RAW_PER_ROTATION, RAW_PER_UNIT, UNIT_PER_RAW, quaternion_chunk, rate_chunk};
 
 lane_record! {
@@ -21,15 +22,7 @@ lane_record! {
         capped: [L; 2],
         /// The change of position so far.
         shift: Vec3<L>,
-        /// The rotation so far.
-        turn: Quat<L>,
-        /// The principal axes at the start.
-        principal: Quat<L>,
-        /// Zero unless gyroscopic torque acts.
-        inverse_moments: Vec3<L>,
-        /// How far that torque puts the displacement ahead of the substep's mean, by which the
-        /// pose turns. Turning by the final value would leave the pose half a substep behind.
-        lead: Vec3<L>,
+        turning: Turning<L>,
     }
 }
 
@@ -158,6 +151,18 @@ pub(super) fn displacement<'a, L: Lanes>(
     ]
 }
 
+/// Gravity acts along every axis on which the body can move.
+#[inline(always)]
+fn acceleration<L: Lanes>(inverse_mass: Vec3<L>, gravity: Vec3<L>, force: Vec3<L>) -> Vec3<L> {
+    let zero = L::zero();
+    let pull = Vec3::new(
+        L::select(zero.less(inverse_mass.x), gravity.x, zero),
+        L::select(zero.less(inverse_mass.y), gravity.y, zero),
+        L::select(zero.less(inverse_mass.z), gravity.z, zero),
+    );
+    pull + force.times(inverse_mass)
+}
+
 /// `1 - exp(-rate)`, from a series for `exp(rate)` so that any rate gives a share below one.
 #[inline(always)]
 fn decay<L: Lanes>(rate: L) -> L {
@@ -165,16 +170,6 @@ fn decay<L: Lanes>(rate: L) -> L {
     let tail = L::of(1.0 / 6.0) + rate * (L::of(1.0 / 24.0) + rate * L::of(1.0 / 120.0));
     let growth = rate * (one + rate * (L::of(0.5) + rate * tail));
     growth / (one + growth)
-}
-
-/// The quaternion of a rotation vector, not yet normalised.
-#[inline(always)]
-fn exponential<L: Lanes>(turn: Vec3<L>) -> Quat<L> {
-    // The series of tan(θ/2)/θ. The bound is far beyond where it holds, and only keeps it finite.
-    let square = turn.length_squared().min(L::of(1e4));
-    let tail = L::of(1.0 / 240.0) + square * L::of(17.0 / 40_320.0);
-    let scale = L::of(0.5) + square * (L::of(1.0 / 24.0) + square * tail);
-    Quat { v: turn * scale, w: L::of(1.0) }
 }
 
 /// `vector` no longer than `limit`, and where that changed it. What is not finite becomes zero.
@@ -229,10 +224,7 @@ impl<L: Lanes> Bodies<L> {
             predicted: [Vec3::zero(); 2],
             capped: [zero; 2],
             shift: Vec3::zero(),
-            turn: Quat::identity(),
-            principal,
-            inverse_moments: inverse_moments * gyroscopic,
-            lead: Vec3::zero(),
+            turning: Turning::new(principal, inverse_moments, gyroscopic, locks),
         };
         displacement(
             #[inline(always)]
@@ -243,16 +235,7 @@ impl<L: Lanes> Bodies<L> {
 
     #[inline(always)]
     fn predict(&mut self, settings: &Settings, mut step: [Vec3<L>; 2]) {
-        let tumbles = L::zero().less(self.inverse_moments.x);
-        if tumbles.any() {
-            let axes = (self.turn * self.principal).to_matrix();
-            let change = gyroscopic::change(axes, self.inverse_moments, step[1]);
-            // The change is in the body's axes, and is carried round as the body turns.
-            let mean = step[1] + change * L::of(0.5);
-            let next = exponential(mean).normalized().rotate(step[1] + change);
-            self.lead = Vec3::select(tumbles, next - mean, Vec3::zero());
-            step[1] = Vec3::select(tumbles, next, step[1]);
-        }
+        step[1] = self.turning.coast(step[1]);
         for (part, step) in step.into_iter().enumerate() {
             let kicked = step + self.kick[part];
             self.predicted[part] = self.limit(settings, part, kicked - kicked * self.loss[part]);
@@ -264,14 +247,14 @@ impl<L: Lanes> Bodies<L> {
     fn limit(&mut self, settings: &Settings, part: usize, step: Vec3<L>) -> Vec3<L> {
         let speed = [settings.max_speed, settings.max_angular_speed][part];
         let (step, over) = cap(step, L::splat(speed * settings.substep));
-        self.capped[part] = L::select(over, L::of(1.0), self.capped[part]);
+        self.capped[part] = self.capped[part].max(L::select(over, L::of(1.0), L::zero()));
         step
     }
 
     #[inline(always)]
     fn advance(&mut self, [linear, angular]: [Vec3<L>; 2]) {
         self.shift += linear;
-        self.turn = (exponential(angular - self.lead) * self.turn).normalized();
+        self.turning.advance(angular);
     }
 
     #[inline(always)]
@@ -284,19 +267,20 @@ impl<L: Lanes> Bodies<L> {
         motions: &mut [Motion],
     ) {
         let (zero, one) = (L::zero(), L::of(1.0));
-        let (linear, angular) =
-            (self.limit(settings, 0, step[0]), self.limit(settings, 1, step[1]));
+        let (linear, angular) = (
+            self.limit(settings, 0, step[0]),
+            self.limit(settings, 1, self.turning.to_world(step[1])),
+        );
+        let turn = self.turning.turn;
         let (shift, too_far) = cap(self.shift, L::of(2047.0));
 
         // The turn less one, times the rotation, is what the rotation gains.
-        let usable = self.turn.w.abs().less(L::of(2.0))
-            & L::of(0.5).less(self.turn.w.abs() + self.turn.v.length_squared());
-        let sign = L::select(self.turn.w.less(zero), -one, one);
-        let v = Vec3::select(usable, self.turn.v * sign, Vec3::zero());
-        let less_one = Quat {
-            v,
-            w: L::select(usable, -v.length_squared() / (one + self.turn.w * sign), zero),
-        };
+        let usable =
+            turn.w.abs().less(L::of(2.0)) & L::of(0.5).less(turn.w.abs() + turn.v.length_squared());
+        let sign = L::select(turn.w.less(zero), -one, one);
+        let v = Vec3::select(usable, turn.v * sign, Vec3::zero());
+        let less_one =
+            Quat { v, w: L::select(usable, -v.length_squared() / (one + turn.w * sign), zero) };
         let rotation = gather!(Quat, |lane| quaternion_chunk(
             input.states[slots[lane] as usize].rotation.raw()
         ));
@@ -307,7 +291,11 @@ impl<L: Lanes> Bodies<L> {
         let (damping, _) = gather!(Vec3, |lane| input.responses[slots[lane] as usize].damping);
         let moved = (shift.length() + (v + v).length() * damping.z) / substeps;
         let moving = linear.length() + angular.length() * damping.z;
-        let calm = moved.max(moving).less(L::splat(settings.sleep_speed * settings.substep));
+        // However slowly it falls, a body that nothing holds up has not come to rest.
+        let held = (step[0] - self.predicted[0]).length_squared();
+        let falling = held.less(self.kick[0].length_squared() * L::of(1e-4));
+        let calm =
+            !falling & moved.max(moving).less(L::splat(settings.sleep_speed * settings.substep));
 
         let notes = L::select(calm, note(Notes::CALM), zero)
             + self.capped[0] * note(Notes::VELOCITY)

@@ -3,13 +3,13 @@
 //!
 //! A solve is [`BodyPass::Begin`], [`RowPass::Prepare`]; then for each substep
 //! [`BodyPass::Predict`] (but for the first), [`RowPass::Project`], [`BodyPass::Advance`] and
-//! [`RowPass::Relax`]; then [`RowPass::Bounce`], [`store_impulses`] and [`BodyPass::Finish`].
+//! [`RowPass::Relax`]; then [`store_impulses`]; if anything can bounce, [`RowPass::Aim`] and up to
+//! [`BOUNCE_PASSES`] of [`RowPass::Bounce`]; and last [`BodyPass::Finish`].
 //!
 //! Rows come in several [`Layout`]s. A smaller one only leaves out terms that are zero, so a
 //! contact gets the same numbers in any layout that holds it, whatever shares its batch.
 
 mod bounce;
-mod gyroscopic;
 mod integrate;
 mod normals;
 mod passes;
@@ -17,7 +17,9 @@ mod prepare;
 mod project;
 mod relax;
 mod rows;
+mod turning;
 
+pub use bounce::BOUNCE_PASSES;
 use bytemuck::{Pod, Zeroable};
 pub use integrate::{BodyInput, BodyPass, Integrate, body_chunks};
 use isostep_math::Float32;

@@ -46,7 +46,9 @@ pub(super) fn solve<L: Lanes>(
     for point in rows.points.iter() {
         load += point.lambda;
     }
-    rows.head.touch_gap = L::select(zero.less(load), L::splat(PRESSED), rows.head.touch_gap);
+    // A select that kept the old value would compile to a masked store, which is slow on Zen.
+    rows.head.touch_gap =
+        rows.head.touch_gap.max(L::select(zero.less(load), L::splat(PRESSED), zero));
     rows.apply_normal(steps, total);
     load
 }

@@ -35,7 +35,9 @@ pub enum RowPass {
     Project,
     /// The velocity pass.
     Relax,
-    /// Restitution.
+    /// Replaces the rows by those of restitution.
+    Aim,
+    /// Solves those.
     Bounce,
 }
 
@@ -58,12 +60,15 @@ pub struct SolveRows<'a, B> {
 }
 
 impl<B: BodyView> SolveRows<'_, B> {
-    /// Runs a pass. [`RowPass::Prepare`] returns whether any contact has restitution.
+    /// Runs a pass. Returns whether there is more to do: after [`RowPass::Prepare`], that a contact
+    /// has restitution; after [`RowPass::Aim`], that one bounces; after [`RowPass::Bounce`], that
+    /// something changed.
     pub fn run(self, backend: Backend, pass: RowPass) -> bool {
         match pass {
             RowPass::Prepare => dispatch(backend, Pass::<B, { RowPass::Prepare as u8 }>(self)),
             RowPass::Project => dispatch(backend, Pass::<B, { RowPass::Project as u8 }>(self)),
             RowPass::Relax => dispatch(backend, Pass::<B, { RowPass::Relax as u8 }>(self)),
+            RowPass::Aim => dispatch(backend, Pass::<B, { RowPass::Aim as u8 }>(self)),
             RowPass::Bounce => dispatch(backend, Pass::<B, { RowPass::Bounce as u8 }>(self)),
         }
     }
@@ -110,7 +115,7 @@ impl<B: BodyView, const PASS: u8> Kernel for Pass<'_, B, PASS> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> bool {
         let SolveRows { settings, input, paired, layouts, contacts, storage, mut bodies } = self.0;
-        let (mut storage, mut bouncy): (&mut [L], bool) = (cast_slice_mut(storage), false);
+        let (mut storage, mut more): (&mut [L], bool) = (cast_slice_mut(storage), false);
         for (index, &layout) in layouts.iter().enumerate() {
             let batch = Batch { input, contacts: &contacts[index * L::WIDTH..] };
             macro_rules! solve {
@@ -120,13 +125,15 @@ impl<B: BodyView, const PASS: u8> Kernel for Pass<'_, B, PASS> {
                     let (mut rows, rest) = Rows::split(storage, $layout, $paired);
                     storage = rest;
                     if const { PASS == RowPass::Prepare as u8 } {
-                        bouncy |= prepare::prepare(&mut rows, bodies, &batch, settings);
+                        more |= prepare::prepare(&mut rows, bodies, &batch, settings);
                     } else if const { PASS == RowPass::Project as u8 } {
                         project::project(&mut rows, bodies, settings);
                     } else if const { PASS == RowPass::Relax as u8 } {
                         relax::relax(&mut rows, bodies, settings);
+                    } else if const { PASS == RowPass::Aim as u8 } {
+                        more |= bounce::aim(&mut rows, bodies, &batch, settings);
                     } else {
-                        bounce::bounce(&mut rows, bodies, &batch, settings);
+                        more |= bounce::bounce(&mut rows, bodies, settings);
                     }
                 }};
             }
@@ -139,13 +146,13 @@ impl<B: BodyView, const PASS: u8> Kernel for Pass<'_, B, PASS> {
                 };
             }
             // Restitution is rare, so one copy serves every layout.
-            if const { PASS == RowPass::Bounce as u8 } {
+            if const { PASS >= RowPass::Aim as u8 } {
                 solve!(layout, paired);
             } else {
                 by_layout!(UprightOne UprightTwo One Two Four);
             }
         }
-        bouncy
+        more
     }
 }
 

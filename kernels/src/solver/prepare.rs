@@ -1,13 +1,14 @@
 //! Making a batch's rows from its manifolds, and warm starting the first substep.
 
+use isostep_math::Float32;
 use isostep_math::lanes::{Lanes, Mask, Sym3, Vec3};
 
 use super::integrate::displacement;
 use super::passes::Batch;
-use super::rows::{Arm, Head, Point, RELEASE_GAP, Rows, Spin, TOUCH_GAP};
+use super::rows::{Arm, Head, PRESSED, Point, RELEASE_GAP, Rows, Spin, TOUCH_GAP};
 use super::{BodyView, Settings, SolverMass};
 use crate::contact::Impulses;
-use crate::convert::inverse_above;
+use crate::convert::{float, inverse_above};
 
 /// One side of a batch. All zero for a side that does not yield.
 #[derive(Clone, Copy)]
@@ -35,6 +36,13 @@ impl<L: Lanes> Side<L> {
         }
         side
     }
+
+    /// A bound on the response that rotation can add to any row.
+    #[inline(always)]
+    fn most_turning(&self) -> L {
+        let diagonal = self.inertia.diagonal;
+        (diagonal.x + diagonal.y + diagonal.z) * self.lever.length_squared()
+    }
 }
 
 /// The responses of a manifold at its centre, summed over both sides.
@@ -45,6 +53,8 @@ struct Responses<L> {
     /// Between the tangents: both diagonal entries, then the other.
     friction: Vec3<L>,
     twist: L,
+    /// The part of the response along the normal that translation gives.
+    linear: L,
 }
 
 impl<L: Lanes> Responses<L> {
@@ -55,7 +65,7 @@ impl<L: Lanes> Responses<L> {
         let pushed = first.times(mass);
         let friction =
             Vec3::new(pushed.dot(first), second.times(mass).dot(second), pushed.dot(second));
-        Self { normal: along, friction, twist: L::zero() }
+        Self { normal: along, friction, twist: L::zero(), linear: along.diagonal.x }
     }
 
     #[inline(always)]
@@ -120,7 +130,11 @@ pub(super) fn prepare<L: Lanes>(
             |lane| batch.state(lane, 0),
             settings.substep,
         );
-        partner = [linear + angular.cross(lever_a), angular];
+        // A point on a turntable goes along the chord of its arc. The tangent would spiral out.
+        let twist = normal * normal.dot(angular);
+        let half_solve = L::splat(Float32::from_i32(settings.substeps as i32) * float(0.5));
+        let inward = twist.cross(twist.cross(lever_a)) * half_solve;
+        partner = [linear + angular.cross(lever_a) + inward, angular];
     }
     let mass = a.mass + b.mass;
     let mut responses = Responses::linear(mass, normal, tangents);
@@ -132,7 +146,10 @@ pub(super) fn prepare<L: Lanes>(
     }
 
     // With an axis locked, a row within a degree of it would need a boundless push to move at all.
-    let immovable = (mass.x + mass.y + mass.z) * L::of(1e-4);
+    // The same holds for a row that passes through the centre of a body that can only turn.
+    let linear = (mass.x + mass.y + mass.z) * L::of(1e-4);
+    let angular = (a.most_turning() + b.most_turning()) * L::of(1e-6);
+    let immovable = L::select(linear.less(responses.linear), linear, linear + angular);
     let touched = L::splat(Impulses::TOUCHING).less_equal(flags);
     let slipping = L::splat(Impulses::SLIPPING)
         .less_equal(flags - L::select(touched, L::splat(Impulses::TOUCHING), zero));
@@ -175,6 +192,7 @@ pub(super) fn prepare<L: Lanes>(
             Some(arm) => rows.opening(point, arm.response),
             None => rows.head.response,
         };
+        let response = L::select(gaps[point].less(L::splat(PRESSED)), response, zero);
         let lambda = L::select(immovable.less(response), lambdas[point], zero);
         rows.points[point] =
             Point { gap: gaps[point], lambda, mass: inverse_above(response, immovable) };
