@@ -157,12 +157,23 @@ impl Colliders {
     /// The shape's pose, given that of its body's centre of mass.
     #[inline(always)]
     pub fn pose(&self, slot: u32, body: Pose) -> Pose {
-        if self.hot[slot as usize].aligned { body } else { self.offset_pose(slot as usize, body) }
+        // Field by field, so that the usual case is not copied through memory in odd pieces.
+        let (index, Pose { mut position, mut rotation }) = (slot as usize, body);
+        if !self.hot[index].aligned {
+            position = position + self.turned_offset(index, rotation);
+            rotation = self.turned_rotation(index, rotation);
+        }
+        Pose { position, rotation }
     }
 
-    fn offset_pose(&self, index: usize, body: Pose) -> Pose {
-        let rotation = body.rotation * self.shapes[index].rotation;
-        Pose { position: body.to_world(self.offsets[index]), rotation }
+    #[inline(never)]
+    fn turned_offset(&self, index: usize, body: Rotation) -> Offset {
+        body.rotate(self.offsets[index])
+    }
+
+    #[inline(never)]
+    fn turned_rotation(&self, index: usize, body: Rotation) -> Rotation {
+        body * self.shapes[index].rotation
     }
 
     /// The two shapes as the sides of a contact, or nothing if they cannot have one. Side `a` is

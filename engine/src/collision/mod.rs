@@ -9,5 +9,5 @@ mod proxies;
 pub(crate) use colliders::{Collider, Colliders, Owner};
 pub(crate) use def::Shape;
 pub use def::{Filter, ShapeDef};
-pub(crate) use pairs::Pairs;
+pub(crate) use pairs::{Candidate, Pairs};
 pub(crate) use proxies::{Move, Proxies, Proxy};

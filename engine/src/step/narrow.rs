@@ -3,6 +3,8 @@
 //! A contact lasts until a rebuild finds no point, and a candidate becomes one when it has a point.
 //! Both are only noted here; [`link`](super::link) acts on them in key order.
 
+use std::ops::Range;
+
 use isostep_kernels::contact::{
     Impulses, Link, Manifold, Placement, Reference, Refresh, Surface, build, carry_impulses,
     relative_motion,
@@ -13,12 +15,12 @@ use isostep_kernels::narrow::{
 };
 use isostep_kernels::shape::Kind;
 use isostep_kernels::solver::Layout;
-use isostep_math::lanes::{Backend, Vec3, dispatch};
+use isostep_math::lanes::{Backend, Vec3, dispatch, prefetch};
 use isostep_math::{Float32, Position, Random};
-use isostep_schedule::{Outputs, Tasks, chunks, per_worker};
+use isostep_schedule::{Outputs, Partition, Tasks, chunks, per_worker};
 
 use crate::ShapeId;
-use crate::collision::{Collider, Colliders, Pairs};
+use crate::collision::{Candidate, Collider, Colliders, Pairs};
 use crate::dynamics::{Bodies, Contact, Contacts};
 use crate::rules::{Combine, Constants};
 use crate::tuning::Tune;
@@ -77,7 +79,8 @@ struct Job {
 struct Queues {
     pairs: [Vec<ShapePair>; Routine::ALL.len()],
     jobs: [Vec<Job>; Routine::ALL.len()],
-    expired: Vec<u32>,
+    /// The contacts or candidates of the current run that are to be tried.
+    picked: Vec<u32>,
 }
 
 /// One task's view of the world.
@@ -106,7 +109,6 @@ pub(super) fn run(
     contacts: &mut Contacts,
     findings: &mut Findings,
 ) {
-    use isostep_schedule::Partition;
     let count = tasks.split(contacts.len() + pairs.candidates.len(), tune.grain(128)).count();
     let (owned, tried) =
         (Partition::even(contacts.len(), count), Partition::even(pairs.candidates.len(), count));
@@ -142,13 +144,7 @@ pub(super) fn run(
                 found,
             };
             task.refresh(queues);
-            for (position, candidate) in
-                tried.range(index).zip(&pairs.candidates[tried.range(index)])
-            {
-                if candidate.near {
-                    task.queue(queues, Source::Candidate(position as u32), candidate.shapes);
-                }
-            }
+            task.try_candidates(queues, &pairs.candidates, tried.range(index));
             for routine in Routine::ALL {
                 task.flush(queues, routine);
             }
@@ -162,20 +158,50 @@ impl Task<'_> {
     fn refresh(&mut self, queues: &mut Queues) {
         for start in (0..self.links.len()).step_by(RUN) {
             let run = start..(start + RUN).min(self.links.len());
-            queues.expired.clear();
+            queues.picked.clear();
             let refresh = Refresh {
                 states: &self.bodies.states,
                 links: &self.links[run.clone()],
                 references: &self.references[run.clone()],
                 manifolds: &mut self.manifolds[run],
                 duration: self.rules.pass,
-                expired: &mut queues.expired,
+                expired: &mut queues.picked,
             };
             dispatch(self.backend, refresh);
-            for position in 0..queues.expired.len() {
-                let contact = start + queues.expired[position] as usize;
+            let expired = queues.picked.iter().map(|&contact| self.links[start + contact as usize]);
+            self.prefetch(expired.map(|link| link.shapes));
+            for position in 0..queues.picked.len() {
+                let contact = start + queues.picked[position] as usize;
                 self.queue(queues, Source::Contact(contact as u32), self.links[contact].shapes);
             }
+        }
+    }
+
+    fn try_candidates(
+        &mut self,
+        queues: &mut Queues,
+        candidates: &[Candidate],
+        range: Range<usize>,
+    ) {
+        for start in range.clone().step_by(RUN) {
+            let run = start..(start + RUN).min(range.end);
+            queues.picked.clear();
+            queues
+                .picked
+                .extend(run.filter(|&index| candidates[index].near).map(|index| index as u32));
+            self.prefetch(queues.picked.iter().map(|&index| candidates[index as usize].shapes));
+            for position in 0..queues.picked.len() {
+                let index = queues.picked[position];
+                self.queue(queues, Source::Candidate(index), candidates[index as usize].shapes);
+            }
+        }
+    }
+
+    /// Fetches the shapes and bodies of a run of pairs in one short loop, where the misses overlap.
+    #[inline(always)]
+    fn prefetch(&self, pairs: impl Iterator<Item = [u32; 2]>) {
+        for slot in pairs.flatten() {
+            prefetch(&self.bodies.states[self.colliders.hot[slot as usize].owner.slot as usize]);
         }
     }
 
@@ -266,6 +292,60 @@ impl Task<'_> {
         pairs.clear();
     }
 
+    /// Makes the manifold of a job's patch. `across` is how far the patch will have moved over the
+    /// first shape when they meet.
+    fn keep(&mut self, job: &Job, patch: &Patch, across: Option<&Vec3>) {
+        let Job { source, shapes, swapped, origin, .. } = *job;
+        let (a, b) =
+            (&self.colliders.hot[shapes[0] as usize], &self.colliders.hot[shapes[1] as usize]);
+        let place = |collider: &Collider, is_first: bool| {
+            let state = &self.bodies.states[collider.owner.slot as usize];
+            let to_origin = offset_vector(origin - state.position);
+            Placement {
+                state,
+                to_origin: across
+                    .filter(|_| is_first)
+                    .map_or(to_origin, |&across| to_origin + across),
+                reach: collider.reach,
+                radius: collider.extents.radius(),
+                inner_radius: collider.inner_radius,
+            }
+        };
+        let surface = self.surface(a.surface, b.surface);
+        let (manifold, reference) = build(
+            patch,
+            swapped,
+            [place(a, !swapped), place(b, swapped)],
+            surface,
+            self.rules.reuse,
+        );
+        let layout = Layout::of(reference.points, a.owner.spins || b.owner.spins);
+        match source {
+            Source::Contact(contact) => {
+                let contact = contact as usize;
+                let old = (&self.manifolds[contact], self.references[contact].points);
+                // The points travel with the smaller shape.
+                let (new, anchor) =
+                    ((&manifold, reference.points), usize::from(b.outer_radius <= a.outer_radius));
+                self.impulses[contact] = carry_impulses(old, &self.impulses[contact], new, anchor);
+                (self.manifolds[contact], self.references[contact]) = (manifold, reference);
+                self.found.layouts_changed |=
+                    std::mem::replace(&mut self.links[contact].layout, layout) != layout;
+            }
+            Source::Candidate(candidate) => {
+                let link = Link { bodies: [a.owner.slot, b.owner.slot], shapes, colour: 0, layout };
+                let contact = Contact { link, manifold, reference, impulses: Impulses::default() };
+                let key = self.colliders.key(shapes);
+                self.found.arrivals.push(Arrival {
+                    key,
+                    candidate,
+                    paired: a.owner.yields,
+                    contact,
+                });
+            }
+        }
+    }
+
     fn surface(&self, a: Surface, b: Surface) -> Surface {
         let mean = |x: Float32, y: Float32| if x == y { x } else { (x * y).sqrt() };
         let friction = mean(a.friction, b.friction);
@@ -292,61 +372,13 @@ struct Results<'a, 'task> {
 
 impl Sink for Results<'_, '_> {
     fn touch(&mut self, index: usize, patch: &Patch) {
-        let (task, Job { source, shapes, swapped, origin, travel }) =
-            (&mut *self.task, self.jobs[index]);
-        let found = impact(task.backend, self.routine, &self.pairs[index], patch, travel);
-        let (patch, across) = match &found {
-            Impact::Here => (patch, Vec3::zero()),
-            Impact::Later(patch, across) => (patch, *across),
+        let (pair, job) = (&self.pairs[index], &self.jobs[index]);
+        match &impact(self.task.backend, self.routine, pair, patch, job.travel) {
+            Impact::Here => self.task.keep(job, patch, None),
+            Impact::Later(patch, across) => self.task.keep(job, patch, Some(across)),
             Impact::Miss => return,
-        };
-        self.touched |= 1 << index;
-        let (a, b) =
-            (&task.colliders.hot[shapes[0] as usize], &task.colliders.hot[shapes[1] as usize]);
-        let place = |collider: &Collider, is_first: bool| {
-            let state = &task.bodies.states[collider.owner.slot as usize];
-            Placement {
-                state,
-                to_origin: offset_vector(origin - state.position)
-                    + if is_first { across } else { Vec3::zero() },
-                reach: collider.reach,
-                radius: collider.extents.radius(),
-                inner_radius: collider.inner_radius,
-            }
-        };
-        let surface = task.surface(a.surface, b.surface);
-        let (manifold, reference) = build(
-            patch,
-            swapped,
-            [place(a, !swapped), place(b, swapped)],
-            surface,
-            task.rules.reuse,
-        );
-        let layout = Layout::of(reference.points, a.owner.spins || b.owner.spins);
-        match source {
-            Source::Contact(contact) => {
-                let contact = contact as usize;
-                let old = (&task.manifolds[contact], task.references[contact].points);
-                // The points travel with the smaller shape.
-                let (new, anchor) =
-                    ((&manifold, reference.points), usize::from(b.outer_radius <= a.outer_radius));
-                task.impulses[contact] = carry_impulses(old, &task.impulses[contact], new, anchor);
-                (task.manifolds[contact], task.references[contact]) = (manifold, reference);
-                task.found.layouts_changed |=
-                    std::mem::replace(&mut task.links[contact].layout, layout) != layout;
-            }
-            Source::Candidate(candidate) => {
-                let link = Link { bodies: [a.owner.slot, b.owner.slot], shapes, colour: 0, layout };
-                let contact = Contact { link, manifold, reference, impulses: Impulses::default() };
-                let key = task.colliders.key(shapes);
-                task.found.arrivals.push(Arrival {
-                    key,
-                    candidate,
-                    paired: a.owner.yields,
-                    contact,
-                });
-            }
         }
+        self.touched |= 1 << index;
     }
 
     fn tie_break(&self, index: usize) -> Vec3 {

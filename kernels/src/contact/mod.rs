@@ -30,7 +30,7 @@ pub struct Link {
 
 /// What the solver reads. The points lie in one plane, around a centre at which friction acts.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Manifold {
     /// The normal; then the restitution.
     pub normal: Float32x4,
@@ -65,7 +65,7 @@ pub struct Reference {
 
 /// The multipliers that survive substeps and frames, in kilogram metres.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct Impulses {
     /// One for each point.
     pub normal: Float32x4,

@@ -4,7 +4,7 @@
 //! narrow phase, this is what lets tall stacks come to rest. A body on one or two points can rock,
 //! and a stale lever would keep it rocking for ever, so there the levers turn with the bodies.
 
-use isostep_math::lanes::{Float32x4, Kernel, Lanes, Mask, Quat, Vec3};
+use isostep_math::lanes::{Float32x4, Kernel, Lanes, Mask, Quat, Vec3, prefetch};
 use isostep_math::{Float32, Rotation};
 
 use super::{Link, Manifold, Reference};
@@ -79,10 +79,14 @@ impl Kernel for Refresh<'_> {
     fn run<L: Lanes>(self) {
         let Self { states, links, references, manifolds, duration, expired } = self;
         let mut changes = [Change::default(); 8];
+        let mut ahead = links.iter().skip(2 * L::WIDTH);
         let batches = links.chunks(L::WIDTH).zip(references.chunks(L::WIDTH));
         for (batch, ((links, references), manifolds)) in
             batches.zip(manifolds.chunks_mut(L::WIDTH)).enumerate()
         {
+            for slot in ahead.by_ref().take(L::WIDTH).flat_map(|link| link.bodies) {
+                prefetch(&states[slot as usize]);
+            }
             for ((change, link), reference) in changes.iter_mut().zip(links).zip(references) {
                 let [a, b] = link.bodies;
                 *change = Change::of(reference, &states[a as usize], &states[b as usize]);

@@ -1,7 +1,7 @@
 //! Walking a run of batches: each gets the copy of a pass that was compiled for its layout.
 
 use bytemuck::cast_slice_mut;
-use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, dispatch};
+use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, dispatch, prefetch};
 
 use super::rows::{Layout, Rows};
 use super::{BodyView, Settings, SolverMass, bounce, prepare, project, relax};
@@ -118,6 +118,15 @@ impl<B: BodyView, const PASS: u8> Kernel for Pass<'_, B, PASS> {
         let (mut storage, mut more): (&mut [L], bool) = (cast_slice_mut(storage), false);
         for (index, &layout) in layouts.iter().enumerate() {
             let batch = Batch { input, contacts: &contacts[index * L::WIDTH..] };
+            if const { PASS == RowPass::Prepare as u8 } {
+                // A colour's contacts lie all over the columns, so ask for them two batches early.
+                for &contact in batch.contacts.iter().skip(2 * L::WIDTH).take(L::WIDTH) {
+                    let manifold = &input.manifolds[contact as usize];
+                    prefetch(&manifold.normal);
+                    prefetch(&manifold.gaps);
+                    prefetch(&input.impulses[contact as usize]);
+                }
+            }
             macro_rules! solve {
                 ($layout:expr, $paired:expr) => {{
                     let count = L::WIDTH * (1 + usize::from($paired));

@@ -162,6 +162,20 @@ fn run_on_four<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Float32x4>()
 }
 
+/// Asks for the cache line at which `value` starts, ahead of a gather. It changes no result.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it cannot fault.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// Implements `+=` and `-=` from `+` and `-`.
 macro_rules! assigning_forms {
     ($([$($generics:tt)*])? for $name:ty) => {
