@@ -3,11 +3,15 @@
 //! Those are exactly the pairs that can collide, have an active shape, and whose swept boxes
 //! overlap. They are found by filtering a cached superset, the pairs whose loose boxes overlap.
 
+use isostep_math::lanes::prefetch;
 use isostep_schedule::{Outputs, Tasks, chunks};
 use rustc_hash::FxHashSet;
 
 use super::{Colliders, Proxies};
 use crate::tuning::Tune;
+
+/// How many candidates early their boxes are fetched.
+const LOOK_AHEAD: usize = 16;
 
 /// A pair with no contact. It holds no state.
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +81,7 @@ impl Pairs {
     }
 
     fn search(&mut self, tasks: &Tasks, tune: &Tune, colliders: &Colliders, proxies: &mut Proxies) {
-        let Proxies { boxes, searching, forests, .. } = &*proxies;
+        let Proxies { boxes, searching, searched, forests } = &*proxies;
         let partition = tasks.split(searching.len(), tune.grain(64));
         let known = &self.known;
         tasks.for_each(partition.count(), self.searches.lend(partition.count()), |task, search| {
@@ -89,8 +93,13 @@ impl Pairs {
                     // Of two that both search, one reports: the one that can move, or the lower.
                     let theirs = &boxes[other as usize];
                     let ours = !theirs.searching || (proxy.fixed, slot) < (theirs.fixed, other);
-                    if ours
-                        && (proxy.active || theirs.active)
+                    if !ours || !(proxy.active || theirs.active) {
+                        return;
+                    }
+                    // Most neighbours are old ones, which the boxes show without a look-up.
+                    let before =
+                        if theirs.searching { &searched[other as usize] } else { &theirs.loose };
+                    if !searched[slot as usize].overlaps(before)
                         && !known.contains(&key([slot, other]))
                     {
                         search.found.extend(colliders.sides([slot, other]));
@@ -118,7 +127,14 @@ impl Pairs {
         let parts = (chunks(&mut self.candidates, partition), self.dropped.lend(partition.count()));
         tasks.for_each(partition.count(), parts, |task, (candidates, dropped)| {
             dropped.clear();
-            for (index, candidate) in partition.range(task).zip(candidates) {
+            for (position, index) in partition.range(task).enumerate() {
+                for &slot in
+                    candidates.get(position + LOOK_AHEAD).iter().flat_map(|ahead| &ahead.shapes)
+                {
+                    prefetch(&proxies.boxes[slot as usize].swept);
+                    prefetch(&proxies.boxes[slot as usize].loose);
+                }
+                let candidate = &mut candidates[position];
                 let [a, b] = candidate.shapes.map(|slot| &proxies.boxes[slot as usize]);
                 let mut keep = (a.active | b.active) & a.loose.overlaps(&b.loose);
                 if keep && (a.edited || b.edited) {

@@ -35,6 +35,8 @@ pub(crate) struct Move {
     slot: u32,
     /// Its new loose box does not even touch its old one, so its leaf is in the wrong place.
     jumped: bool,
+    /// See [`Proxies::searched`].
+    searched: CoarseBox,
 }
 
 /// Coarse coordinates wrap around every 8,389 km, so they are as fine everywhere. Shapes that far
@@ -98,8 +100,9 @@ impl Proxy {
             max: std::array::from_fn(|axis| tight.max[axis] + above[axis]),
         };
         let jumped = !loose.overlaps(&self.loose) || self.fixed != collider.owner.fixed;
+        let searched = if roused || collider.edited { CoarseBox::EMPTY } else { self.loose };
         (self.loose, self.searching) = (loose, true);
-        Some(Move { slot, jumped })
+        Some(Move { slot, jumped, searched })
     }
 }
 
@@ -109,6 +112,8 @@ pub(crate) struct Proxies {
     pub boxes: Vec<Proxy>,
     /// The shapes that search in this frame.
     pub(super) searching: Vec<u32>,
+    /// By slot, for those shapes: the loose box whose pairs are already known.
+    pub(super) searched: Vec<CoarseBox>,
     /// Shapes that can move, then shapes that cannot.
     pub(super) forests: [Forest; 2],
 }
@@ -120,11 +125,13 @@ impl Proxies {
             self.boxes[slot as usize].searching = false;
         }
         self.boxes.resize(slots, Proxy::default());
+        self.searched.resize(slots, CoarseBox::EMPTY);
     }
 
-    pub fn apply(&mut self, Move { slot, jumped }: Move, colliders: &[Collider]) {
+    pub fn apply(&mut self, Move { slot, jumped, searched }: Move, colliders: &[Collider]) {
         let proxy = &mut self.boxes[slot as usize];
         self.searching.push(slot);
+        self.searched[slot as usize] = searched;
         if !jumped {
             return self.forests[usize::from(proxy.fixed)].update(proxy.place, &proxy.loose);
         }

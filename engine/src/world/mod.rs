@@ -10,9 +10,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use isostep_math::float_environment_is_standard;
+use isostep_math::{Random, float_environment_is_standard};
 use isostep_schedule::rayon::ThreadPool;
-use isostep_schedule::{Executor, Graph};
+use isostep_schedule::{Executor, Graph, Partition};
 pub use view::Body;
 
 use crate::collision::{Colliders, Pairs, Proxies};
@@ -35,6 +35,7 @@ pub struct World {
     rules: Rules,
     constants: Constants,
     frame: u64,
+    random: Random,
     bodies: Bodies,
     colliders: Colliders,
     contacts: Contacts,
@@ -70,6 +71,7 @@ impl World {
             rules,
             constants,
             frame: 0,
+            random: Random::new(0),
             bodies: Bodies::default(),
             colliders: Colliders::default(),
             contacts: Contacts::default(),
@@ -220,6 +222,21 @@ impl World {
         self.frame
     }
 
+    /// A generator for game logic that is part of the world's state and of its hash. It starts from
+    /// seed 0, and the engine itself never draws from it.
+    ///
+    /// ```
+    /// # use isostep::{Rules, World, math::Random};
+    /// # let mut world = World::new(Rules::default())?;
+    /// *world.random() = Random::for_frame(42, world.frame());
+    /// let roll = 1 + world.random().below(6);
+    /// # assert!(roll <= 6);
+    /// # Ok::<(), isostep::Error>(())
+    /// ```
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.random
+    }
+
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
         self.events.merged()
@@ -242,8 +259,7 @@ impl World {
             (AtomicU64::new(bodies.hash_of_the_rest()), AtomicU64::new(self.sleepers.hash));
         self.executor.tasks(|tasks| {
             let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
-            let share =
-                |len: usize, task: usize| isostep_schedule::Partition::even(len, count).range(task);
+            let share = |len: usize, task: usize| Partition::even(len, count).range(task);
             tasks.for_each(count, (), |task, ()| {
                 let awake = bodies.awake[share(bodies.awake.len(), task)].iter();
                 of_bodies.fetch_add(
@@ -257,6 +273,7 @@ impl World {
         });
         let mut digest = Digest::default();
         digest.plain([self.constants.digest, self.frame, bodies.last_id]);
+        digest.plain(self.random.to_words());
         digest.plain([of_bodies.into_inner(), colliders.hash(), of_contacts.into_inner()]);
         StateHash(digest.finish())
     }

@@ -106,9 +106,13 @@ fn a_pose_reads_back_as_it_was_set() {
 
 #[test]
 fn the_hash_notices_every_kind_of_change() {
-    let changes: [fn(&mut World, BodyId) -> Result<(), Error>; 12] = [
+    let changes: [fn(&mut World, BodyId) -> Result<(), Error>; 13] = [
         |_, _| Ok(()),
         |world, _| world.step(),
+        |world, _| {
+            world.random().next_u64();
+            Ok(())
+        },
         |world, body| world.wake(body),
         |world, body| world.set_velocity(body, [1e-6, 0.0, 0.0]),
         |world, body| world.apply_force(body, [1, 0, 0]),
