@@ -36,7 +36,7 @@ macro_rules! operators {
     ($name:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
         impl $operator for $name {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(avx2!($intrinsic(self.0, other.0)))
             }
@@ -50,14 +50,14 @@ assigning_forms!(for Float32x8);
 
 impl Neg for Float32x8 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn neg(self) -> Self {
         Self(avx2!(_mm256_xor_ps(self.0, _mm256_set1_ps(-0.0))))
     }
 }
 
 /// Transposes the low halves as one four-by-four block, and the high halves as another.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     avx2!({
         let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
@@ -71,12 +71,12 @@ fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     })
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn join(low: Float32x4, high: Float32x4) -> __m256 {
     avx2!(_mm256_set_m128(cast(high), cast(low)))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn half<const HIGH: i32>(both: __m256) -> Float32x4 {
     cast(avx2!(_mm256_extractf128_ps::<HIGH>(both)))
 }
@@ -87,47 +87,47 @@ impl Lanes for Float32x8 {
     const WIDTH: usize = 8;
     type Mask = Mask8;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(value: Float32) -> Self {
         Self(avx2!(_mm256_set1_ps(value.to_f32())))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sqrt(self) -> Self {
         Self(avx2!(_mm256_sqrt_ps(self.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn abs(self) -> Self {
         Self(avx2!(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn less(self, other: Self) -> Mask8 {
         Mask8(avx2!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn less_equal(self, other: Self) -> Mask8 {
         Mask8(avx2!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn select(mask: Mask8, yes: Self, no: Self) -> Self {
         Self(avx2!(_mm256_blendv_ps(no.0, yes.0, mask.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn min(self, other: Self) -> Self {
         Self(avx2!(_mm256_min_ps(self.0, other.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn max(self, other: Self) -> Self {
         Self(avx2!(_mm256_max_ps(self.0, other.0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gather(mut chunk: impl FnMut(usize) -> Float32x4) -> [Self; 4] {
         let low = [chunk(0), chunk(1), chunk(2), chunk(3)];
         let [a, b, c, d] = transpose_halves([
@@ -139,7 +139,7 @@ impl Lanes for Float32x8 {
         [Self(a), Self(b), Self(c), Self(d)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn scatter([a, b, c, d]: [Self; 4], mut store: impl FnMut(usize, Float32x4)) {
         let [a, b, c, d] = transpose_halves([a.0, b.0, c.0, d.0]);
         store(0, half::<0>(a));
@@ -156,7 +156,7 @@ impl Lanes for Float32x8 {
 impl Sealed for Mask8 {}
 
 impl Mask for Mask8 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bits(self) -> u32 {
         avx2!(_mm256_movemask_ps(self.0)).cast_unsigned()
     }
@@ -164,7 +164,7 @@ impl Mask for Mask8 {
 
 impl Not for Mask8 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn not(self) -> Self {
         Self(avx2!(_mm256_xor_ps(self.0, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))))
     }

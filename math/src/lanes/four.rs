@@ -24,19 +24,19 @@ impl Float32x4 {
     pub const ZERO: Self = Self(f32x4::ZERO);
 
     /// The values in lane order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(values: [Float32; 4]) -> Self {
         cast(values)
     }
 
     /// The values in lane order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_array(self) -> [Float32; 4] {
         cast(self)
     }
 
     /// The nearest values to four integers, ties to even.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_i32(values: [i32; 4]) -> Self {
         if SOFT {
             return Self::new(values.map(Float32::from_i32));
@@ -45,7 +45,7 @@ impl Float32x4 {
     }
 
     /// [`Float32::round_to_i32`] of each lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn round_to_i32(self) -> [i32; 4] {
         // Backends differ on NaN and beyond the integer range, and promise nothing about ties.
         if SOFT || self.abs().less(Self::of(2_147_483_648.0)).bits() != 0b1111 {
@@ -58,7 +58,7 @@ impl Float32x4 {
         rounded.0.fast_round_int().to_array()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn each<T>(self, other: Self, operation: impl Fn(Float32, Float32) -> T) -> [T; 4] {
         let (a, b) = (self.to_array(), other.to_array());
         core::array::from_fn(|lane| operation(a[lane], b[lane]))
@@ -76,7 +76,7 @@ macro_rules! arithmetic {
     ($($operator:ident $method:ident),*) => {$(
         impl $operator for Float32x4 {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn $method(self, other: Self) -> Self {
                 if SOFT {
                     return Self::new(self.each(other, $operator::$method));
@@ -91,7 +91,7 @@ assigning_forms!(for Float32x4);
 
 impl Neg for Float32x4 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn neg(self) -> Self {
         Self(self.0 ^ f32x4::splat(-0.0))
     }
@@ -103,12 +103,12 @@ impl Lanes for Float32x4 {
     const WIDTH: usize = 4;
     type Mask = Mask4;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(value: Float32) -> Self {
         Self(f32x4::splat(value.to_f32()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sqrt(self) -> Self {
         // Without an instruction for it, `wide` may fall back on an approximation.
         let exact =
@@ -119,12 +119,12 @@ impl Lanes for Float32x4 {
         Self(self.0.sqrt())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn abs(self) -> Self {
         Self(self.0 & cast::<i32x4, f32x4>(i32x4::splat(i32::MAX)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn less(self, other: Self) -> Mask4 {
         if SOFT {
             return Mask4(cast(self.each(other, |a, b| -i32::from(a < b))));
@@ -132,7 +132,7 @@ impl Lanes for Float32x4 {
         Mask4(self.0.simd_lt(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn less_equal(self, other: Self) -> Mask4 {
         if SOFT {
             return Mask4(cast(self.each(other, |a, b| -i32::from(a <= b))));
@@ -140,30 +140,30 @@ impl Lanes for Float32x4 {
         Mask4(self.0.simd_le(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn select(mask: Mask4, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
     // SSE's minimum and maximum are exactly the trait's definitions; other targets' are not.
     #[cfg(all(target_feature = "sse2", not(feature = "soft-float")))]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn min(self, other: Self) -> Self {
         Self(self.0.fast_min(other.0))
     }
 
     #[cfg(all(target_feature = "sse2", not(feature = "soft-float")))]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn max(self, other: Self) -> Self {
         Self(self.0.fast_max(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gather(mut chunk: impl FnMut(usize) -> Float32x4) -> [Self; 4] {
         cast(f32x4::transpose([chunk(0).0, chunk(1).0, chunk(2).0, chunk(3).0]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn scatter(components: [Self; 4], mut store: impl FnMut(usize, Float32x4)) {
         let [a, b, c, d] = f32x4::transpose(cast(components));
         store(0, Self(a));
@@ -176,7 +176,7 @@ impl Lanes for Float32x4 {
 impl Sealed for Mask4 {}
 
 impl Mask for Mask4 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bits(self) -> u32 {
         self.0.to_bitmask()
     }
@@ -184,7 +184,7 @@ impl Mask for Mask4 {
 
 impl BitAnd for Mask4 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -192,7 +192,7 @@ impl BitAnd for Mask4 {
 
 impl BitOr for Mask4 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -200,7 +200,7 @@ impl BitOr for Mask4 {
 
 impl Not for Mask4 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn not(self) -> Self {
         Self(!self.0)
     }

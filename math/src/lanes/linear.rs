@@ -20,56 +20,56 @@ pub struct Vec3<L = Float32> {
 
 impl<L: Lanes> Vec3<L> {
     /// From components.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub const fn new(x: L, y: L, z: L) -> Self {
         Self { x, y, z }
     }
 
     /// The same value in every component.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub const fn all(value: L) -> Self {
         Self::new(value, value, value)
     }
 
     /// The zero vector.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn zero() -> Self {
         Self::all(L::zero())
     }
 
     /// The same vector in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn splat(vector: Vec3) -> Self {
         Self::new(L::splat(vector.x), L::splat(vector.y), L::splat(vector.z))
     }
 
     /// Asks for one chunk a lane, and returns its first three values and its fourth.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gather(chunk: impl FnMut(usize) -> Float32x4) -> (Self, L) {
         let [x, y, z, fourth] = L::gather(chunk);
         (Self::new(x, y, z), fourth)
     }
 
     /// The inverse of [`gather`](Self::gather).
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn scatter(self, fourth: L, store: impl FnMut(usize, Float32x4)) {
         L::scatter([self.x, self.y, self.z, fourth], store);
     }
 
     /// The components in order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_array(self) -> [L; 3] {
         [self.x, self.y, self.z]
     }
 
     /// The dot product.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// The cross product.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -79,31 +79,31 @@ impl<L: Lanes> Vec3<L> {
     }
 
     /// The product component by component.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn times(self, other: Self) -> Self {
         Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
     /// The squared length.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn length_squared(self) -> L {
         self.dot(self)
     }
 
     /// The length, for components whose squares neither overflow nor vanish.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn length(self) -> L {
         self.length_squared().sqrt()
     }
 
     /// The absolute value of each component.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs(), self.z.abs())
     }
 
     /// The nearest point of the box from `-limit` to `limit`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn clamp_to(self, limit: Self) -> Self {
         Self::new(
             Lanes::clamp(self.x, -limit.x, limit.x),
@@ -113,7 +113,7 @@ impl<L: Lanes> Vec3<L> {
     }
 
     /// `yes` where the mask is true and `no` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
         Self::new(
             L::select(mask, yes.x, no.x),
@@ -124,7 +124,7 @@ impl<L: Lanes> Vec3<L> {
 
     /// Two unit vectors that make a right-handed frame `(first, second, self)` with this unit
     /// vector, by the method of Duff and others, "Building an Orthonormal Basis, Revisited".
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn tangents(self) -> [Self; 2] {
         let one = L::of(1.0);
         let sign = L::select(self.z.less(L::zero()), -one, one);
@@ -139,7 +139,7 @@ impl<L: Lanes> Vec3<L> {
 
 impl Vec3 {
     /// This vector and a fourth value as one chunk.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn with(self, fourth: Float32) -> Float32x4 {
         Float32x4::new([self.x, self.y, self.z, fourth])
     }
@@ -147,7 +147,7 @@ impl Vec3 {
 
 impl From<Float32x4> for Vec3 {
     /// The first three values.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(chunk: Float32x4) -> Self {
         let [x, y, z, _] = chunk.to_array();
         Self::new(x, y, z)
@@ -155,7 +155,7 @@ impl From<Float32x4> for Vec3 {
 }
 
 impl<L: Lanes> From<[L; 3]> for Vec3<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from([x, y, z]: [L; 3]) -> Self {
         Self::new(x, y, z)
     }
@@ -163,7 +163,7 @@ impl<L: Lanes> From<[L; 3]> for Vec3<L> {
 
 impl<L: Lanes> Add for Vec3<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
     }
@@ -171,7 +171,7 @@ impl<L: Lanes> Add for Vec3<L> {
 
 impl<L: Lanes> Sub for Vec3<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
     }
@@ -181,7 +181,7 @@ assigning_forms!([L: Lanes] for Vec3<L>);
 
 impl<L: Lanes> Neg for Vec3<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y, -self.z)
     }
@@ -189,7 +189,7 @@ impl<L: Lanes> Neg for Vec3<L> {
 
 impl<L: Lanes> Mul<L> for Vec3<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, factor: L) -> Self {
         Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
@@ -207,46 +207,46 @@ pub struct Quat<L = Float32> {
 
 impl<L: Lanes> Quat<L> {
     /// No rotation.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn identity() -> Self {
         Self { v: Vec3::zero(), w: L::of(1.0) }
     }
 
     /// Asks for one chunk `[x, y, z, w]` a lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gather(chunk: impl FnMut(usize) -> Float32x4) -> Self {
         let (v, w) = Vec3::gather(chunk);
         Self { v, w }
     }
 
     /// The conjugate, which for a unit quaternion is the opposite rotation.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn conjugate(self) -> Self {
         Self { v: -self.v, w: self.w }
     }
 
     /// Scaled to unit length. It must not be zero.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn normalized(self) -> Self {
         let scale = L::of(1.0) / (self.v.length_squared() + self.w * self.w).sqrt();
         Self { v: self.v * scale, w: self.w * scale }
     }
 
     /// How far this unit quaternion moves the tip of `vector`. Exactly zero with no rotation.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn sweep(self, vector: Vec3<L>) -> Vec3<L> {
         let twice = (self.v + self.v).cross(vector);
         twice * self.w + self.v.cross(twice)
     }
 
     /// `vector` turned by this unit quaternion.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn rotate(self, vector: Vec3<L>) -> Vec3<L> {
         vector + self.sweep(vector)
     }
 
     /// The matrix of this unit quaternion.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_matrix(self) -> Mat3<L> {
         let Self { v: Vec3 { x, y, z }, w } = self;
         let (one, x2, y2, z2) = (L::of(1.0), x + x, y + y, z + z);
@@ -261,14 +261,14 @@ impl<L: Lanes> Quat<L> {
 }
 
 impl From<Float32x4> for Quat {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(chunk: Float32x4) -> Self {
         Self::gather(|_| chunk)
     }
 }
 
 impl From<Quat> for Float32x4 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(quat: Quat) -> Self {
         quat.v.with(quat.w)
     }
@@ -277,7 +277,7 @@ impl From<Quat> for Float32x4 {
 impl<L: Lanes> Mul for Quat<L> {
     type Output = Self;
     /// The rotation `other`, then `self`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, other: Self) -> Self {
         Self {
             v: other.v * self.w + self.v * other.w + self.v.cross(other.v),
@@ -298,19 +298,19 @@ pub struct Mat3<L = Float32> {
 
 impl<L: Lanes> Mat3<L> {
     /// The columns in order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn columns(self) -> [Vec3<L>; 3] {
         [self.x, self.y, self.z]
     }
 
     /// The transpose times `vector`: for a rotation, `vector` in the turned frame.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn transpose_mul(self, vector: Vec3<L>) -> Vec3<L> {
         Vec3::new(self.x.dot(vector), self.y.dot(vector), self.z.dot(vector))
     }
 
     /// The absolute value of each entry.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn abs(self) -> Self {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
     }
@@ -318,7 +318,7 @@ impl<L: Lanes> Mat3<L> {
 
 impl<L: Lanes> Mul<Vec3<L>> for Mat3<L> {
     type Output = Vec3<L>;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, vector: Vec3<L>) -> Vec3<L> {
         self.x * vector.x + self.y * vector.y + self.z * vector.z
     }
@@ -336,13 +336,13 @@ pub struct Sym3<L = Float32> {
 
 impl<L: Lanes> Sym3<L> {
     /// The zero matrix.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn zero() -> Self {
         Self { diagonal: Vec3::zero(), off: Vec3::zero() }
     }
 
     /// `vector` times its own transpose, times `scale`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn outer(vector: Vec3<L>, scale: L) -> Self {
         let scaled = vector * scale;
         let off = Vec3::new(scaled.y * vector.z, scaled.z * vector.x, scaled.x * vector.y);
@@ -350,7 +350,7 @@ impl<L: Lanes> Sym3<L> {
     }
 
     /// The matrix whose eigenvectors are the columns of `axes`, with eigenvalues `values`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_principal(axes: Mat3<L>, values: Vec3<L>) -> Self {
         Self::outer(axes.x, values.x)
             + Self::outer(axes.y, values.y)
@@ -358,7 +358,7 @@ impl<L: Lanes> Sym3<L> {
     }
 
     /// The full matrix.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_matrix(self) -> Mat3<L> {
         let Self { diagonal, off } = self;
         Mat3 {
@@ -371,7 +371,7 @@ impl<L: Lanes> Sym3<L> {
 
 impl<L: Lanes> Add for Sym3<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn add(self, other: Self) -> Self {
         Self { diagonal: self.diagonal + other.diagonal, off: self.off + other.off }
     }
@@ -379,7 +379,7 @@ impl<L: Lanes> Add for Sym3<L> {
 
 impl<L: Lanes> Mul<Vec3<L>> for Sym3<L> {
     type Output = Vec3<L>;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn mul(self, vector: Vec3<L>) -> Vec3<L> {
         self.to_matrix() * vector
     }

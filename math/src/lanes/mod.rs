@@ -34,7 +34,7 @@ pub trait Mask:
     fn bits(self) -> u32;
 
     /// Whether any lane is true.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn any(self) -> bool {
         self.bits() != 0
     }
@@ -75,31 +75,31 @@ pub trait Lanes:
     fn scatter(components: [Self; 4], store: impl FnMut(usize, Float32x4));
 
     /// A literal in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn of(literal: f32) -> Self {
         Self::splat(Float32::new(literal))
     }
 
     /// Zero in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn zero() -> Self {
         Self::of(0.0)
     }
 
     /// `self` where it is less than `other`, else `other`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn min(self, other: Self) -> Self {
         Self::select(self.less(other), self, other)
     }
 
     /// `self` where it is greater than `other`, else `other`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn max(self, other: Self) -> Self {
         Self::select(other.less(self), self, other)
     }
 
     /// The nearest value in `low..=high`; NaN gives `low`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn clamp(self, low: Self, high: Self) -> Self {
         self.max(low).min(high)
     }
@@ -180,13 +180,13 @@ pub fn prefetch<T>(value: &T) {
 macro_rules! assigning_forms {
     ($([$($generics:tt)*])? for $name:ty) => {
         impl$(<$($generics)*>)? core::ops::AddAssign for $name {
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn add_assign(&mut self, other: Self) {
                 *self = *self + other;
             }
         }
         impl$(<$($generics)*>)? core::ops::SubAssign for $name {
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn sub_assign(&mut self, other: Self) {
                 *self = *self - other;
             }
