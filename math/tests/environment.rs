@@ -28,13 +28,9 @@ fn toggle(mode: u32) {
         }
         #[cfg(target_arch = "aarch64")]
         asm!(
-            "mrs {0},
-            fpcr",
-            "eor {0},
-            {0},
-            {1}",
-            "msr fpcr,
-            {0}",
+            "mrs {0}, fpcr",
+            "eor {0}, {0}, {1}",
+            "msr fpcr, {0}",
             out(reg) _,
             in(reg) u64::from(mode)
         );

@@ -106,7 +106,7 @@ fn a_pose_reads_back_as_it_was_set() {
 
 #[test]
 fn the_hash_notices_every_kind_of_change() {
-    let changes: [fn(&mut World, BodyId) -> Result<(), Error>; 13] = [
+    let changes: [Change; 13] = [
         |_, _| Ok(()),
         |world, _| world.step(),
         |world, _| {

@@ -16,7 +16,7 @@ fn table(def: BodyDef) -> (World, BodyId, [BodyId; 3]) {
 
 #[test]
 fn sleepers_fall_when_their_table_is_removed_shrunk_moved_or_filtered_out() {
-    let changes: [fn(&mut World, BodyId) -> Result<(), Error>; 6] = [
+    let changes: [Change; 6] = [
         |world, table| world.remove_body(table),
         |world, table| world.remove_shape(ShapeId::new(table, 0)),
         |world, table| world.set_shape(ShapeId::new(table, 0), ShapeDef::cuboid([1, 1, 1])),

@@ -4,6 +4,7 @@ pub use isostep::*;
 
 pub const G: f64 = 9.81;
 pub type V = [f64; 3];
+pub type Change = fn(&mut World, BodyId) -> Result<(), Error>;
 
 pub fn awake() -> Rules {
     Rules::default().sleep(false)
