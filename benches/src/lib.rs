@@ -14,3 +14,8 @@ mod trial;
 pub use engines::Engine;
 pub use judge::Penetration;
 pub use trial::{Measurement, SCENES, Trial};
+
+/// Runs the README's example, from a crate that is never packaged without it.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
