@@ -9,10 +9,18 @@ mod macros;
 
 pub mod body;
 pub mod bounds;
+pub mod broad;
 pub mod contact;
 pub mod convert;
+pub mod convex;
+pub mod form;
+pub mod hull;
 pub mod mass;
 pub mod narrow;
+pub mod polyhedron;
 pub mod shape;
 pub mod solver;
+pub mod target;
 pub mod tree;
+pub mod triangles;
+pub mod volume;

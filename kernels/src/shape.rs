@@ -1,10 +1,11 @@
-//! The geometry of a shape: a box-shaped core, which may shrink to a segment or a point, grown by
-//! a radius.
+//! The dimensions of a shape: a box-shaped core, which may shrink to a segment or a point, grown by
+//! a radius. That is all of a sphere, a capsule or a box, and a bound on any other shape.
 
 use isostep_math::lanes::{Float32x4, Vec3};
 use isostep_math::{Float32, Offset};
 
-use crate::convert::{metres, offset_vector};
+use crate::convert::{metres, offset_vector, raw_distance};
+use crate::target::Summary;
 
 /// Which routine handles a shape. Of a pair, the later kind goes first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +17,20 @@ pub enum Kind {
     Capsule,
     /// The radius is zero.
     Box,
+    /// Along local y. From here on the core is the bounding box, and the radius is zero.
+    Cylinder,
+    /// Along local y, with its tip up.
+    Cone,
+    /// A convex hull.
+    Hull,
+    /// Particles.
+    Cluster,
+    /// A signed distance field.
+    Sdf,
+    /// A triangle mesh.
+    Mesh,
+    /// A grid of heights.
+    HeightField,
 }
 
 /// A shape's exact dimensions.
@@ -33,6 +48,26 @@ impl Geometry {
     /// The dimensions in floats.
     pub fn extents(&self) -> Extents {
         Extents(offset_vector(self.core).with(metres(self.radius)))
+    }
+
+    /// The size of a primitive.
+    pub fn summary(&self) -> Summary {
+        let extents = self.extents();
+        let (core, mut inner_centre) = (extents.core(), Offset::ZERO);
+        let rim = || (core.x * core.x + core.y * core.y).sqrt();
+        let (outer_radius, inner_radius) = match self.kind {
+            Kind::Cylinder => (rim(), extents.inner_radius()),
+            Kind::Cone => {
+                let height = core.y + core.y;
+                let slant = (core.x * core.x + height * height).sqrt();
+                let inner = core.x * height / (core.x + slant);
+                inner_centre = Offset::from_raw([0, raw_distance(inner) - self.core.raw()[1], 0]);
+                (rim(), inner)
+            }
+            _ => (extents.outer_radius(), extents.inner_radius()),
+        };
+        let half = self.core + Offset::from_raw([self.radius; 3]);
+        Summary { half, outer_radius, inner_centre, inner_radius, ..Summary::default() }
     }
 }
 

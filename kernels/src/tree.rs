@@ -212,6 +212,34 @@ impl Tree {
     }
 }
 
+impl std::fmt::Debug for Tree {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Tree").field("leaves", &self.len()).finish_non_exhaustive()
+    }
+}
+
+impl Tree {
+    /// Visits every item whose box, grown by `grow` on each side, a ray meets within `limit`, the
+    /// nearer ones first as far as that is cheap. All is in the tree's units, and `direction` is a
+    /// unit vector. `visit` returns the limit from then on; a negative one ends the search. It errs
+    /// only by visiting too many.
+    pub fn cast(
+        &self,
+        _origin: [i64; 3],
+        _direction: isostep_math::lanes::Vec3,
+        _grow: [i32; 3],
+        _limit: i64,
+        _visit: impl FnMut(u32) -> i64,
+    ) {
+        todo!()
+    }
+
+    /// As [`cast`](Self::cast), for the items whose boxes are within `limit` of a point.
+    pub fn nearest(&self, _point: [i64; 3], _limit: i64, _visit: impl FnMut(u32) -> i64) {
+        todo!()
+    }
+}
+
 /// Orders leaves so that every aligned run of a power of eight is compact: halve along the axis of
 /// widest spread, at a boundary between whole subtrees.
 fn arrange(leaves: &mut [Leaf]) {

@@ -10,12 +10,14 @@ mod box_patch;
 mod box_sphere;
 mod clip;
 mod impact;
+mod patches;
 mod round;
 mod window;
 
 pub use impact::{Impact, impact};
 use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Mask, Quat, Vec3, dispatch};
+pub use patches::{MOST_PATCHES, Patches, Touch};
 pub use window::{LARGE_BOX, window};
 
 use crate::convert::float;
@@ -91,13 +93,13 @@ pub struct Patch {
 
 impl Patch {
     #[inline(always)]
-    fn new(normal: Vec3) -> Self {
+    pub(crate) fn new(normal: Vec3) -> Self {
         Self { normal, points: [Float32x4::ZERO; 4], count: 0, clearance: FAR }
     }
 
     /// Takes `point` if it is within `margin`.
     #[inline(always)]
-    fn offer(&mut self, point: Float32x4, margin: Float32) {
+    pub(crate) fn offer(&mut self, point: Float32x4, margin: Float32) {
         let separation = point.to_array()[3];
         if separation <= margin {
             self.points[self.count] = point;
@@ -108,7 +110,7 @@ impl Patch {
     }
 
     /// Like [`offer`](Self::offer), but a full patch gives up its highest point.
-    fn insist(&mut self, point: Float32x4, margin: Float32) {
+    pub(crate) fn insist(&mut self, point: Float32x4, margin: Float32) {
         if self.count == self.points.len() {
             let height = |index: usize| self.points[index].to_array()[3];
             let highest = (1..4).fold(0, |best, i| if height(i) > height(best) { i } else { best });
@@ -119,7 +121,7 @@ impl Patch {
     }
 
     /// The least separation of its points.
-    fn least(&self) -> Float32 {
+    pub(crate) fn least(&self) -> Float32 {
         self.points[..self.count].iter().fold(FAR, |least, point| least.min(point.to_array()[3]))
     }
 }
