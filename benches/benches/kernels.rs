@@ -185,7 +185,9 @@ impl Stacks {
             slots: (0..states.len() as u32).collect(),
             responses: vec![response; states.len()],
             loads: vec![Load::default(); states.len()],
-            links: links.map(|bodies| Link { bodies, shapes: bodies, colour: 0, layout }).collect(),
+            links: links
+                .map(|bodies| Link { bodies, shapes: bodies, feature: 0, colour: 0, layout })
+                .collect(),
             impulses: vec![Impulses::default(); COUNT],
             states,
             manifolds,

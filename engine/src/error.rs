@@ -1,5 +1,7 @@
 //! What a caller can get wrong.
 
+use isostep_kernels::target::Refusal;
+
 use crate::{BodyId, ShapeId};
 
 /// Why a call was refused. The world is as it was before the call.
@@ -47,5 +49,12 @@ impl Error {
     #[cold]
     pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
         Self::Invalid { field, reason: reason.into() }
+    }
+}
+
+#[doc(hidden)]
+impl From<Refusal> for Error {
+    fn from(Refusal { field, reason }: Refusal) -> Self {
+        Self::Invalid { field, reason }
     }
 }

@@ -7,7 +7,7 @@ use crate::BodyId;
 /// Something that happened in the last step.
 ///
 /// For each collision pass in turn come its ends and then its begins, each ordered by `(a, b)`.
-/// Range events follow, by body.
+/// Exits from sensors follow, then entries, likewise ordered, and last range events by body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Event {
@@ -25,6 +25,22 @@ pub enum Event {
         /// The lower id.
         a: BodyId,
         /// The higher id.
+        b: BodyId,
+    },
+    /// No shape of a body is in any sensor of another any more, or one of them was removed.
+    #[non_exhaustive]
+    SensorExit {
+        /// The sensor's body.
+        a: BodyId,
+        /// The body that left.
+        b: BodyId,
+    },
+    /// A body ended a step touching or inside a sensor of another. Sleep does not end it.
+    #[non_exhaustive]
+    SensorEnter {
+        /// The sensor's body.
+        a: BodyId,
+        /// The body that entered.
         b: BodyId,
     },
     /// A value was held at its limit.
@@ -63,15 +79,52 @@ impl Quantity {
 /// A pair of shapes began or ceased to touch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TouchChange {
-    slots: [u32; 2],
-    ids: [BodyId; 2],
-    began: bool,
+    /// The bodies' slots, and their ids.
+    pub slots: [u32; 2],
+    pub ids: [BodyId; 2],
+    pub began: bool,
 }
 
 impl TouchChange {
-    /// For the bodies in `slots`, given every slot's id.
-    pub fn new(slots: [u32; 2], ids: &[BodyId], began: bool) -> Self {
+    /// For the bodies in `slots`, given every slot's id. The lower id goes first.
+    pub fn new(mut slots: [u32; 2], ids: &[BodyId], began: bool) -> Self {
+        if ids[slots[0] as usize] > ids[slots[1] as usize] {
+            slots.swap(0, 1);
+        }
         Self { slots, ids: slots.map(|slot| ids[slot as usize]), began }
+    }
+}
+
+/// How many touches there are for each pair of body slots. Slots, because an id that is removed and
+/// given again names another body.
+#[derive(Default)]
+struct Tally(FxHashMap<[u32; 2], u32>);
+
+impl Tally {
+    /// Appends, in order, the event for each pair of bodies whose count rose from zero or fell to it.
+    fn apply(
+        &mut self,
+        changes: &[TouchChange],
+        event: impl Fn(bool, BodyId, BodyId) -> Event,
+        events: &mut Vec<Event>,
+    ) {
+        let first = events.len();
+        // Begins go first, so that a touch which passes from shape to shape raises nothing.
+        for began in [true, false] {
+            for &TouchChange { slots, ids: [a, b], .. } in
+                changes.iter().filter(|change| change.began == began)
+            {
+                let count = self.0.entry(slots).or_insert(0);
+                *count = if began { *count + 1 } else { *count - 1 };
+                if *count == u32::from(began) {
+                    events.push(event(began, a, b));
+                }
+                if *count == 0 {
+                    self.0.remove(&slots);
+                }
+            }
+        }
+        events[first..].sort_unstable();
     }
 }
 
@@ -79,12 +132,13 @@ impl TouchChange {
 #[derive(Default)]
 pub(crate) struct Events {
     pub changes: Vec<TouchChange>,
+    /// The changes in sensors, with the sensor's body first.
+    pub sensed: Vec<TouchChange>,
     pub ranges: Vec<Event>,
     /// Where each pass's changes end.
     pass_ends: Vec<usize>,
-    /// How many pairs of shapes touch for each pair of body slots. Slots, because an id that is
-    /// removed and given again names another body.
-    touching: FxHashMap<[u32; 2], u32>,
+    touching: Tally,
+    inside: Tally,
     merged: Vec<Event>,
 }
 
@@ -97,35 +151,27 @@ impl Events {
         &self.merged
     }
 
-    /// The number of pairs of shapes that touch.
-    pub fn touching_shapes(&self) -> usize {
-        self.touching.values().map(|&count| count as usize).sum()
+    /// The number of contacts that touch.
+    pub fn touching_contacts(&self) -> usize {
+        self.touching.0.values().map(|&count| count as usize).sum()
     }
 
     pub fn merge(&mut self) {
+        let contact = |began: bool, a: BodyId, b: BodyId| {
+            if began { Event::ContactBegin { a, b } } else { Event::ContactEnd { a, b } }
+        };
+        let sensor = |began: bool, a: BodyId, b: BodyId| {
+            if began { Event::SensorEnter { a, b } } else { Event::SensorExit { a, b } }
+        };
         self.merged.clear();
         let mut start = 0;
         for end in self.pass_ends.drain(..) {
-            let (changes, first) = (&self.changes[start..end], self.merged.len());
-            // Begins go first, so that a touch which passes from shape to shape raises nothing.
-            for began in [true, false] {
-                for change in changes.iter().filter(|change| change.began == began) {
-                    let ([x, y], [a, b]) = (change.slots, change.ids);
-                    let (key, a, b) = ([x.min(y), x.max(y)], a.min(b), a.max(b));
-                    let count = self.touching.entry(key).or_insert(0);
-                    *count = if began { *count + 1 } else { *count - 1 };
-                    if began && *count == 1 {
-                        self.merged.push(Event::ContactBegin { a, b });
-                    } else if *count == 0 {
-                        self.touching.remove(&key);
-                        self.merged.push(Event::ContactEnd { a, b });
-                    }
-                }
-            }
-            self.merged[first..].sort_unstable();
+            self.touching.apply(&self.changes[start..end], contact, &mut self.merged);
             start = end;
         }
         self.changes.clear();
+        self.inside.apply(&self.sensed, sensor, &mut self.merged);
+        self.sensed.clear();
         self.ranges.sort_unstable();
         self.ranges.dedup();
         self.merged.append(&mut self.ranges);

@@ -9,7 +9,9 @@ use std::ops::RangeInclusive;
 use isostep_kernels::body::POSITION_LIMIT;
 use isostep_kernels::convert::canonical;
 use isostep_math::lanes::Vec3;
-use isostep_math::{Float32, Number, NumberError, Offset, Position, Quaternion, Rotation, Vector};
+use isostep_math::{
+    Direction, Float32, Number, NumberError, Offset, Position, Quaternion, Rotation, Vector,
+};
 
 use crate::Error;
 
@@ -17,6 +19,8 @@ use crate::Error;
 pub(crate) const RATE_LIMIT: f64 = 2047.0;
 /// The longest offset or half extent within a body, in metres.
 pub(crate) const EXTENT_LIMIT: f64 = 1e5;
+/// The smallest size of anything, in metres: a hundred raw units, once rounded.
+pub(crate) const SMALLEST: f64 = 1e-4;
 
 /// Refuses a thread whose float arithmetic would differ from every other's.
 #[inline]
@@ -73,6 +77,16 @@ pub(crate) fn distance(
     Ok(within(field, value.get(), &range)?.to_fixed64::<20>().map_err(refused(field))?.raw())
 }
 
+/// A radius in raw units.
+pub(crate) fn radius(value: Number) -> Result<i64, Error> {
+    distance("radius", value, SMALLEST..=2000.0)
+}
+
+/// The side of a cell in raw units.
+pub(crate) fn size(field: &'static str, value: Number) -> Result<i64, Error> {
+    distance(field, value, SMALLEST..=EXTENT_LIMIT)
+}
+
 #[inline]
 fn components<T>(
     value: Vector,
@@ -116,6 +130,11 @@ pub(crate) fn rate(field: &'static str, value: Vector) -> Result<[i32; 3], Error
 
 pub(crate) fn rotation(field: &'static str, value: Quaternion) -> Result<Rotation, Error> {
     Rotation::try_from(value).map_err(refused(field))
+}
+
+/// A unit vector of the engine's own, in fixed point.
+pub(crate) fn direction_of(unit: Vec3) -> Direction {
+    Direction::try_from(Vector::from(unit.to_array())).unwrap_or(Direction::Y)
 }
 
 /// Checks a value that the engine derived from `field`, which is named as `what` in the error.

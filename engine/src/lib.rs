@@ -35,7 +35,10 @@ mod step;
 mod tuning;
 mod world;
 
-pub use collision::{Filter, ShapeDef};
+pub use collision::{
+    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hull, Material,
+    Mesh, Sdf, ShapeDef,
+};
 pub use dynamics::{Axes, BodyDef, BodyKind, MassDef};
 pub use error::Error;
 pub use events::{Event, Quantity};
@@ -43,7 +46,7 @@ pub use hash::StateHash;
 pub use ids::{BodyId, ShapeId};
 pub use isostep_math as math;
 pub use isostep_schedule::rayon;
-pub use rules::{Combine, Rules};
+pub use rules::Rules;
 pub use step::Counters;
 pub use tuning::Tuning;
 pub use world::{Body, World};

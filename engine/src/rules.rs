@@ -6,18 +6,7 @@ use isostep_kernels::solver::{Settings, Softness};
 use isostep_math::{Float32, Number, Vector};
 
 use crate::hash::Digest;
-use crate::{Error, input};
-
-/// How two shapes' values make the pair's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Combine {
-    /// The larger.
-    #[default]
-    Max,
-    /// The smaller.
-    Min,
-}
+use crate::{Combine, Error, input};
 
 /// The settings that change results. Peers must agree on all of them.
 ///

@@ -4,6 +4,8 @@ use isostep_kernels::convert::float;
 use isostep_math::lanes::Backend;
 use isostep_math::{Float32, Random};
 
+use crate::BroadPhase;
+
 /// How a step divides its work. No value here changes a bit of any result, and neither does the
 /// thread count.
 #[derive(Clone, Debug)]
@@ -12,12 +14,19 @@ pub struct Tuning {
     pack_size: usize,
     large_island: usize,
     four_lanes: bool,
+    pub(crate) broad_phase: BroadPhase,
     scramble: Option<u64>,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { pack_size: 1536, large_island: 2048, four_lanes: false, scramble: None }
+        Self {
+            pack_size: 1536,
+            large_island: 2048,
+            four_lanes: false,
+            broad_phase: BroadPhase::Tree,
+            scramble: None,
+        }
     }
 }
 
@@ -44,6 +53,11 @@ impl Tuning {
         Self { four_lanes, ..self }
     }
 
+    /// How pairs of shapes are searched for. Default [`BroadPhase::Tree`].
+    pub fn broad_phase(self, broad_phase: BroadPhase) -> Self {
+        Self { broad_phase, ..self }
+    }
+
     /// The values for one frame.
     pub(crate) fn for_frame(&self, frame: u64) -> Tune {
         let backend = |four: bool| if four { Backend::FOUR } else { Backend::widest() };
@@ -54,6 +68,7 @@ impl Tuning {
                 large_island: self.large_island,
                 shuffle: None,
             },
+            broad_phase: self.broad_phase,
             grain_divisor: 1,
             slack: Float32::ONE,
             drop_caches: false,
@@ -75,6 +90,11 @@ impl Tuning {
             grain_divisor: 1 << random.below(12),
             slack: Float32::from_i32(random.below(8) as i32) * float(0.5),
             drop_caches: Random::for_frame(!seed, frame).below(8) == 0,
+            broad_phase: match random.below(8) {
+                0 => BroadPhase::SweepAndPrune,
+                1 => BroadPhase::KdTree,
+                _ => self.broad_phase,
+            },
         }
     }
 }
@@ -93,6 +113,7 @@ pub(crate) struct Packing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tune {
     pub packing: Packing,
+    pub broad_phase: BroadPhase,
     grain_divisor: usize,
     /// Scales the room that the broad phase leaves around boxes.
     pub slack: Float32,

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use isostep_math::lanes::{Float32x4, Lanes, Mask, Quat, Sym3, Vec3};
 use isostep_math::{AngularVelocity, Float32, Pose, Position, Rotation, Velocity};
 
-use crate::convert::{UNIT_PER_RAW, float, inverse_above, rate_chunk};
+use crate::convert::{RAW_PER_ROTATION, UNIT_PER_RAW, float, inverse_above, rate_chunk};
 
 /// The largest coordinate of a position, in raw units: 8e9 m, below which a binary64 holds every
 /// position exactly.
@@ -62,6 +62,33 @@ pub struct Motion {
     pub linear: Float32x4,
     /// The rotation vector of the last substep.
     pub angular: Float32x4,
+}
+
+/// How far a body can move in a pass with no risk of passing through anything.
+#[derive(Clone, Copy, Debug)]
+pub struct Leeway {
+    /// Half the least inner radius of its shapes.
+    pub travel: Float32,
+    /// From its centre of mass to the farthest centre of a ball inside a shape.
+    pub lever: Float32,
+}
+
+impl Leeway {
+    /// For a body that nothing stops.
+    pub const BOUNDLESS: Self = Self { travel: Float32::INFINITY, lever: Float32::ZERO };
+
+    /// Whether `motion` may take a shape farther.
+    #[inline]
+    pub fn is_exceeded_by(self, motion: &Motion) -> bool {
+        let mut travel = Vec3::from(motion.shift).length() * UNIT_PER_RAW;
+        if self.lever > Float32::ZERO {
+            // A turn moves a point by at most twice the change of the quaternion.
+            let turn = Quat::from(motion.turn);
+            let change = (turn.v.length_squared() + turn.w * turn.w).sqrt() / RAW_PER_ROTATION;
+            travel += (change + change) * self.lever;
+        }
+        travel > self.travel
+    }
 }
 
 /// What a solve noticed about a body.

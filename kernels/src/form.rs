@@ -133,3 +133,19 @@ pub fn meet<'a>(
     }
     Meeting { swapped, origin: second.pose.position, touches }
 }
+
+/// Whether any two shapes touch or overlap. Two surfaces of triangles never do.
+pub fn overlap([a, b]: [Placed<'_>; 2], patches: &mut Patches) -> bool {
+    let smaller_first = a.form.summary().outer_radius < b.form.summary().outer_radius;
+    for (first, second) in if smaller_first { [(b, a), (a, b)] } else { [(a, b), (b, a)] } {
+        if let Some(shape) = second.form.convex() {
+            let pose = second.pose.relative_to(first.pose);
+            let centre = pose.position - Position::ORIGIN;
+            let probe = Probe { shape, centre, rotation: pose.rotation };
+            return first.form.target().overlap(&probe).is_some();
+        }
+    }
+    let hint = Vec3::new(Float32::ZERO, Float32::ONE, Float32::ZERO);
+    let approach = Approach { margin: Float32::ZERO, travel: Vec3::zero(), hint };
+    !meet([a, b], &approach, patches).touches.is_empty()
+}

@@ -20,6 +20,7 @@ pub mod narrow;
 pub mod polyhedron;
 pub mod shape;
 pub mod solver;
+pub mod sweep;
 pub mod target;
 pub mod tree;
 pub mod triangles;

@@ -4,13 +4,19 @@
 //! shape's slot used again, so nothing that refers to a slot needs to be found at once.
 
 use isostep_kernels::contact::Surface;
-use isostep_kernels::convert::offset_vector;
+use isostep_kernels::convert::{float, offset_vector};
+use isostep_kernels::form::{Form, Placed};
 use isostep_kernels::shape::{Extents, Kind};
-use isostep_math::{Float32, Offset, Pose, Rotation};
+use isostep_math::lanes::Vec3;
+use isostep_math::{Float32, Offset, Pose, Random, Rotation};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Shape;
+use super::lazy::LazyIndex;
 use crate::{ShapeId, hash};
+
+/// The most bodies, and the most shapes, in a world.
+pub(crate) const CAPACITY: usize = 100_000_000;
 
 /// What a shape needs to know of its body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +28,8 @@ pub(crate) struct Owner {
     pub fixed: bool,
     /// It can have an angular velocity.
     pub spins: bool,
+    /// It is kept from passing through bodies that move.
+    pub ccd: bool,
 }
 
 /// The part of a shape that every frame reads.
@@ -34,8 +42,11 @@ pub(crate) struct Collider {
     /// How far the core reaches from the body's centre of mass.
     pub reach: Float32,
     pub outer_radius: Float32,
+    /// Its thickness, which scales tolerances. Triangles take their outer radius.
     pub inner_radius: Float32,
+    /// The kind of the form that makes its contacts.
     pub kind: Kind,
+    pub sensor: bool,
     /// It is centred on the centre of mass and not turned.
     pub aligned: bool,
     /// It was added, changed, moved by the caller or removed since the last step.
@@ -57,27 +68,33 @@ pub(crate) struct Colliders {
     pub stale: Vec<u32>,
     /// Whether any shape that a step has seen was edited since.
     pub contacts_outdated: bool,
+    pub index: LazyIndex,
+    /// How many shapes exist, how many are sensors, and how many are on bodies with `ccd`.
+    pub count: usize,
+    pub sensors: usize,
+    pub with_ccd: usize,
     free: Vec<u32>,
     /// The sum of the digests of the shapes that exist.
     hash: u64,
 }
 
 impl Colliders {
-    /// The slots in use.
-    pub fn count(&self) -> usize {
-        self.hot.len() - self.free.len()
+    /// The slot that the next shape gets.
+    pub fn next_slot(&self) -> u32 {
+        self.free.last().copied().unwrap_or(self.hot.len() as u32)
     }
 
     /// Adds a shape to a body whose centre of mass is at `centre` in its own frame.
     pub fn add(&mut self, id: ShapeId, shape: Shape, owner: Owner, centre: Offset) -> u32 {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.hot.push(Collider::default());
-            self.shapes.push(shape);
+            self.shapes.push(shape.clone());
             self.ids.push(id);
             self.digests.push(0);
             self.offsets.push(Offset::ZERO);
             self.hot.len() as u32 - 1
         });
+        self.count += 1;
         self.ids[slot as usize] = id;
         self.digests[slot as usize] = 0;
         self.hot[slot as usize] = Collider { edited: true, ..Collider::default() };
@@ -99,26 +116,46 @@ impl Colliders {
     pub fn attach(&mut self, slot: u32, owner: Owner, centre: Offset) {
         let index = slot as usize;
         let shape = &self.shapes[index];
-        let (extents, offset) = (shape.geometry.extents(), shape.position - centre);
+        let (extents, offset) = (shape.geometry.extents(), shape.centre() - centre);
+        let form = shape.contact_form(owner.yields);
+        let kind = if matches!(form, Form::Sdf(_)) { Kind::Sdf } else { shape.geometry.kind };
+        let summary = form.summary();
+        let core = if kind <= Kind::Box { extents.core().length() } else { summary.outer_radius };
+        let inner_radius =
+            if kind < Kind::Mesh { summary.inner_radius } else { summary.outer_radius };
         self.offsets[index] = offset;
-        self.hot[index] = Collider {
+        let collider = Collider {
             extents,
             owner,
             surface: shape.surface,
-            reach: offset_vector(offset).length() + extents.core().length(),
-            outer_radius: extents.outer_radius(),
-            inner_radius: extents.inner_radius(),
-            kind: shape.geometry.kind,
+            reach: offset_vector(offset).length() + core,
+            outer_radius: summary.outer_radius,
+            inner_radius: inner_radius.max(float(1e-5)),
+            kind,
+            sensor: shape.sensor,
             aligned: offset == Offset::ZERO && shape.rotation == Rotation::IDENTITY,
             ..self.hot[index]
         };
+        self.uncount(index);
+        self.sensors += usize::from(collider.sensor);
+        self.with_ccd += usize::from(owner.ccd);
+        self.hot[index] = collider;
         self.mark_edited(slot);
     }
 
     pub fn remove(&mut self, slot: u32) {
-        self.hash = self.hash.wrapping_sub(self.digests[slot as usize]);
-        self.hot[slot as usize].removed = true;
+        let index = slot as usize;
+        self.hash = self.hash.wrapping_sub(self.digests[index]);
+        self.count -= 1;
+        self.uncount(index);
+        self.hot[index].removed = true;
+        self.shapes[index].shared = None;
         self.mark_edited(slot);
+    }
+
+    fn uncount(&mut self, index: usize) {
+        self.sensors -= usize::from(self.hot[index].sensor);
+        self.with_ccd -= usize::from(self.hot[index].owner.ccd);
     }
 
     pub fn mark_edited(&mut self, slot: u32) {
@@ -127,6 +164,7 @@ impl Colliders {
     }
 
     pub fn mark_stale(&mut self, slot: u32) {
+        self.index.note_change(slot);
         if !std::mem::replace(&mut self.hot[slot as usize].listed, true) {
             self.stale.push(slot);
         }
@@ -176,21 +214,66 @@ impl Colliders {
         body * self.shapes[index].rotation
     }
 
-    /// The two shapes as the sides of a contact, or nothing if they cannot have one. Side `a` is
-    /// the one that does not yield, or else has the lower id.
+    #[inline]
+    pub fn contact_form(&self, slot: u32) -> Form<'_> {
+        self.shapes[slot as usize].contact_form(self.hot[slot as usize].owner.yields)
+    }
+
+    /// The radius of a ball inside a shape, and its centre in the shape's stored frame.
+    #[inline]
+    pub fn inner_ball(&self, slot: u32) -> (Float32, Offset) {
+        let collider = &self.hot[slot as usize];
+        let centred = collider.kind <= Kind::Cylinder;
+        let centre = || self.contact_form(slot).summary().inner_centre;
+        (collider.inner_radius, if centred { Offset::ZERO } else { centre() })
+    }
+
+    /// The form that makes a shape's contacts, given the pose of its body's centre of mass.
+    #[inline]
+    pub fn placed(&self, slot: u32, body: Pose) -> Placed<'_> {
+        Placed { form: self.contact_form(slot), pose: self.pose(slot, body) }
+    }
+
+    /// The two shapes as the sides of a contact or of a sensor's overlap, or nothing if they can
+    /// have neither. Side `a` is the one that does not yield, or else has the lower id.
     #[inline]
     pub fn sides(&self, [x, y]: [u32; 2]) -> Option<[u32; 2]> {
         let (i, j) = (x as usize, y as usize);
         let (first, second) = (&self.hot[i], &self.hot[j]);
-        let possible = !(first.removed || second.removed)
+        let suited = if first.sensor || second.sensor {
+            first.sensor != second.sensor && !(first.owner.fixed && second.owner.fixed)
+        } else {
+            first.owner.yields || second.owner.yields
+        };
+        let possible = suited
+            && !(first.removed || second.removed)
             && first.owner.slot != second.owner.slot
-            && (first.owner.yields || second.owner.yields)
             && self.shapes[i].filter.allows(self.shapes[j].filter);
         let in_order = (first.owner.yields, self.ids[i]) < (second.owner.yields, self.ids[j]);
         possible.then_some(if in_order { [x, y] } else { [y, x] })
     }
 
-    /// The order of a pair's contact among those of its colour.
+    /// Whether either shape is a sensor.
+    #[inline]
+    pub fn senses(&self, shapes: [u32; 2]) -> bool {
+        self.sensors > 0 && shapes.into_iter().any(|slot| self.hot[slot as usize].sensor)
+    }
+
+    /// The direction in which the second of two coincident shapes leaves the first.
+    ///
+    /// Each body has a point of its own, drawn from its id, and they part as those points lie. A
+    /// crowd made at one spot then opens like a cloud, where a fixed direction would stack it in a
+    /// line and fire the ends off.
+    pub fn parting(&self, shapes: [u32; 2]) -> Vec3 {
+        let [first, second] = shapes.map(|slot| {
+            let mut random = Random::new(self.ids[slot as usize].body().get());
+            Vec3::from([(); 3].map(|()| Float32::from_i32(random.below(1 << 20) as i32)))
+        });
+        // The half keeps it from being zero.
+        second - first + Vec3::new(Float32::ZERO, float(0.5), Float32::ZERO)
+    }
+
+    /// A pair's ids, the lower first.
     #[inline]
     pub fn key(&self, shapes: [u32; 2]) -> [ShapeId; 2] {
         let [a, b] = shapes.map(|slot| self.ids[slot as usize]);

@@ -1,11 +1,10 @@
-//! Describing a shape, and the checked form in which the description is kept.
+//! Describing a shape, and checking the description.
 
-use isostep_kernels::contact::Surface;
 use isostep_kernels::shape::{Geometry, Kind};
-use isostep_math::{Distance, Float32, Number, Offset, Quaternion, Rotation, Vector};
+use isostep_math::{Distance, Number, Offset, Quaternion, Vector};
 
-use crate::hash::Digest;
-use crate::{Error, ShapeId, input};
+use super::{Cluster, HeightField, Hull, Material, Mesh, Sdf, Shape, Shared};
+use crate::{Error, input};
 
 /// Which shapes collide: two do if each one's layers meet the other's mask, unless they share a
 /// group other than zero.
@@ -39,6 +38,11 @@ impl Filter {
         Self { group, ..self }
     }
 
+    /// The layers, the mask and the group.
+    pub(crate) fn words(self) -> [u32; 3] {
+        [self.layers, self.mask, self.group]
+    }
+
     pub(crate) fn allows(self, other: Self) -> bool {
         self.layers & other.mask != 0
             && other.layers & self.mask != 0
@@ -46,11 +50,56 @@ impl Filter {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum GeometryDef {
-    Sphere { radius: Number },
-    Capsule { half_height: Number, radius: Number },
-    Box { half_extents: Vector },
+    Sphere {
+        radius: Number,
+    },
+    /// A capsule, a cylinder or a cone.
+    Upright {
+        kind: Kind,
+        half_height: Number,
+        radius: Number,
+    },
+    Box {
+        half_extents: Vector,
+    },
+    Shared(Shared),
+}
+
+impl GeometryDef {
+    fn of(shape: &Shape) -> Self {
+        let Geometry { kind, core, radius } = shape.geometry;
+        let number = |raw: i64| Number::from(Distance::from_raw(raw));
+        let [x, y, _] = core.raw();
+        match (&shape.shared, kind) {
+            (Some(shared), _) => Self::Shared(shared.clone()),
+            (_, Kind::Sphere) => Self::Sphere { radius: number(radius) },
+            (_, Kind::Box) => Self::Box { half_extents: core.into() },
+            _ => Self::Upright { kind, half_height: number(y), radius: number(x + radius) },
+        }
+    }
+
+    fn check(&self) -> Result<Geometry, Error> {
+        let (kind, core, radius) = match *self {
+            Self::Sphere { radius } => (Kind::Sphere, [0; 3], input::radius(radius)?),
+            Self::Upright { kind: Kind::Capsule, half_height, radius } => {
+                let half = input::distance("half_height", half_height, 0.0..=2000.0)?;
+                (Kind::Capsule, [0, half, 0], input::radius(radius)?)
+            }
+            Self::Upright { kind, half_height, radius } => {
+                let half = input::distance("half_height", half_height, input::SMALLEST..=2000.0)?;
+                let radius = input::radius(radius)?;
+                (kind, [radius, half, radius], 0)
+            }
+            Self::Box { half_extents } => {
+                let range = input::SMALLEST..=input::EXTENT_LIMIT;
+                (Kind::Box, input::offset("half_extents", half_extents, range)?.raw(), 0)
+            }
+            Self::Shared(ref shared) => (shared.kind(), shared.form().summary().half.raw(), 0),
+        };
+        Ok(Geometry { kind, core: Offset::from_raw(core), radius })
+    }
 }
 
 /// Describes a shape: its geometry, its place on its body, its material and its filter.
@@ -70,6 +119,7 @@ pub struct ShapeDef {
     static_friction: Option<Number>,
     restitution: Number,
     filter: Filter,
+    sensor: bool,
 }
 
 impl ShapeDef {
@@ -83,7 +133,12 @@ impl ShapeDef {
             static_friction: None,
             restitution: Number::new(0.0),
             filter: Filter::default(),
+            sensor: false,
         }
+    }
+
+    fn upright(kind: Kind, half_height: Number, radius: Number) -> Self {
+        Self::new(GeometryDef::Upright { kind, half_height, radius })
     }
 
     /// A sphere, of radius from 0.0001 to 2,000 m.
@@ -94,7 +149,7 @@ impl ShapeDef {
     /// A capsule along local y. The half height, up to 2,000 m, leaves out the caps; the radius is
     /// from 0.0001 to 2,000 m.
     pub fn capsule(half_height: impl Into<Number>, radius: impl Into<Number>) -> Self {
-        Self::new(GeometryDef::Capsule { half_height: half_height.into(), radius: radius.into() })
+        Self::upright(Kind::Capsule, half_height.into(), radius.into())
     }
 
     /// A box, with half extents from 0.0001 to 100,000 m.
@@ -102,7 +157,43 @@ impl ShapeDef {
         Self::new(GeometryDef::Box { half_extents: half_extents.into() })
     }
 
-    /// The shape's centre in its body's frame, within ±100,000 m. Default the origin.
+    /// A cylinder along local y. The half height and the radius are from 0.0001 to 2,000 m.
+    pub fn cylinder(half_height: impl Into<Number>, radius: impl Into<Number>) -> Self {
+        Self::upright(Kind::Cylinder, half_height.into(), radius.into())
+    }
+
+    /// A cone with its base at local y = `-half_height` and its tip at `half_height`. That and the
+    /// radius are from 0.0001 to 2,000 m.
+    pub fn cone(half_height: impl Into<Number>, radius: impl Into<Number>) -> Self {
+        Self::upright(Kind::Cone, half_height.into(), radius.into())
+    }
+
+    /// A convex hull.
+    pub fn hull(hull: &Hull) -> Self {
+        Self::new(GeometryDef::Shared(Shared::Hull(hull.clone())))
+    }
+
+    /// A triangle mesh. On a dynamic body it must be closed.
+    pub fn mesh(mesh: &Mesh) -> Self {
+        Self::new(GeometryDef::Shared(Shared::Mesh(mesh.clone())))
+    }
+
+    /// A height field, for a static or kinematic body.
+    pub fn height_field(field: &HeightField) -> Self {
+        Self::new(GeometryDef::Shared(Shared::HeightField(field.clone())))
+    }
+
+    /// A cluster of particles.
+    pub fn cluster(cluster: &Cluster) -> Self {
+        Self::new(GeometryDef::Shared(Shared::Cluster(cluster.clone())))
+    }
+
+    /// A signed distance field.
+    pub fn sdf(sdf: &Sdf) -> Self {
+        Self::new(GeometryDef::Shared(Shared::Sdf(sdf.clone())))
+    }
+
+    /// The shape's own origin in its body's frame, within ±100,000 m. Default the origin.
     pub fn at(self, position: impl Into<Vector>) -> Self {
         Self { position: position.into(), ..self }
     }
@@ -137,98 +228,64 @@ impl ShapeDef {
         Self { filter, ..self }
     }
 
-    pub(crate) fn check(&self) -> Result<Shape, Error> {
-        let radius = |radius: Number| input::distance("radius", radius, 1e-4..=2000.0);
+    /// Both frictions and the restitution at once.
+    pub fn material(self, material: Material) -> Self {
+        let Material { friction, static_friction, restitution } = material;
+        let static_friction = (static_friction != friction).then_some(static_friction);
+        Self { friction, static_friction, restitution, ..self }
+    }
+
+    /// A sensor has no mass and no contacts. It reports the bodies that enter and leave it.
+    /// Default false.
+    pub fn sensor(self, sensor: bool) -> Self {
+        Self { sensor, ..self }
+    }
+
+    /// A description that checks to this very shape.
+    pub(crate) fn of(shape: &Shape) -> Self {
+        let placed = Self::new(GeometryDef::of(shape)).at(shape.position).rotation(shape.rotation);
+        let def = placed.density(shape.density).material(Material::of(shape.surface));
+        def.filter(shape.filter).sensor(shape.sensor)
+    }
+
+    /// The same kind of primitive, filling other half extents.
+    pub(crate) fn resized(self, half_extents: Vector) -> Result<Self, Error> {
+        let range = input::SMALLEST..=input::EXTENT_LIMIT;
+        let [x, y, z] = input::offset("half_extents", half_extents, range)?.raw();
+        let number = |raw: i64| Number::from(Distance::from_raw(raw));
+        let radius = Number::new(half_extents.get()[0]);
         let geometry = match self.geometry {
-            GeometryDef::Sphere { radius: r } => {
-                Geometry { kind: Kind::Sphere, core: Offset::ZERO, radius: radius(r)? }
+            GeometryDef::Box { .. } => Ok(GeometryDef::Box { half_extents }),
+            GeometryDef::Sphere { .. } if x == y && y == z => Ok(GeometryDef::Sphere { radius }),
+            GeometryDef::Sphere { .. } => Err("must all be equal for a sphere"),
+            GeometryDef::Upright { .. } if x != z => Err("must be equal in x and z for this shape"),
+            GeometryDef::Upright { kind: Kind::Capsule, .. } if y < x => {
+                Err("must be no less in y than in x for a capsule")
             }
-            GeometryDef::Capsule { half_height, radius: r } => {
-                let half = input::distance("half_height", half_height, 0.0..=2000.0)?;
-                Geometry {
-                    kind: Kind::Capsule,
-                    core: Offset::from_raw([0, half, 0]),
-                    radius: radius(r)?,
-                }
+            GeometryDef::Upright { kind, .. } => {
+                let half_height = number(if kind == Kind::Capsule { y - x } else { y });
+                Ok(GeometryDef::Upright { kind, half_height, radius })
             }
-            GeometryDef::Box { half_extents } => {
-                let core = input::offset("half_extents", half_extents, 1e-4..=input::EXTENT_LIMIT)?;
-                Geometry { kind: Kind::Box, core, radius: 0 }
-            }
+            GeometryDef::Shared(_) => Err("cannot resize shared geometry; build another"),
         };
-        let friction = input::scalar("friction", self.friction, 0.0..=1000.0)?;
-        let static_friction = input::scalar(
-            "static_friction",
-            self.static_friction.unwrap_or(self.friction),
-            0.0..=1000.0,
-        )?;
-        if static_friction < friction {
-            let reason = format!("must be at least the friction, which is {}", self.friction.get());
-            return Err(Error::invalid("static_friction", reason));
-        }
-        let restitution = input::scalar("restitution", self.restitution, 0.0..=1.0)?;
+        Ok(Self { geometry: geometry.map_err(|why| Error::invalid("half_extents", why))?, ..self })
+    }
+
+    pub(crate) fn check(&self) -> Result<Shape, Error> {
+        let Self { friction, restitution, filter, sensor, .. } = *self;
+        let static_friction = self.static_friction.unwrap_or(friction);
         Ok(Shape {
-            geometry,
+            geometry: self.geometry.check()?,
+            shared: match &self.geometry {
+                GeometryDef::Shared(shared) => Some(shared.clone()),
+                _ => None,
+            },
+            surface: Material { friction, static_friction, restitution }.check()?,
             position: input::local("position", self.position)?,
             rotation: input::rotation("rotation", self.rotation)?,
             density: input::scalar("density", self.density, 0.0..=1e12)?,
-            surface: Surface { friction, static_friction, restitution },
-            filter: self.filter,
+            filter,
+            sensor,
         })
-    }
-}
-
-/// A checked [`ShapeDef`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub geometry: Geometry,
-    /// From the body's origin.
-    pub position: Offset,
-    pub rotation: Rotation,
-    pub density: Float32,
-    pub surface: Surface,
-    pub filter: Filter,
-}
-
-impl Shape {
-    /// A description that checks to this very shape.
-    pub fn describe(&self) -> ShapeDef {
-        let Geometry { kind, core, radius } = self.geometry;
-        let (half_height, radius) = (Distance::from_raw(core.raw()[1]), Distance::from_raw(radius));
-        let Surface { friction, static_friction, restitution } = self.surface;
-        let geometry = match kind {
-            Kind::Sphere => ShapeDef::sphere(radius),
-            Kind::Capsule => ShapeDef::capsule(half_height, radius),
-            Kind::Box => ShapeDef::cuboid(core),
-        };
-        ShapeDef {
-            static_friction: (static_friction > friction).then(|| static_friction.into()),
-            ..geometry.at(self.position).rotation(self.rotation).filter(self.filter)
-        }
-        .density(self.density)
-        .friction(friction)
-        .restitution(restitution)
-    }
-
-    pub fn digest(&self, id: ShapeId) -> u64 {
-        let (mut digest, Self { geometry, surface, filter, .. }) = (Digest::default(), self);
-        digest.plain(id.body().get());
-        digest.words([
-            id.ordinal(),
-            geometry.kind as u32,
-            filter.layers,
-            filter.mask,
-            filter.group,
-        ]);
-        digest.plain([geometry.core, self.position]);
-        digest.plain(geometry.radius);
-        digest.plain(self.rotation);
-        digest.floats([
-            self.density,
-            surface.friction,
-            surface.static_friction,
-            surface.restitution,
-        ]);
-        digest.finish()
     }
 }

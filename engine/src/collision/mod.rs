@@ -1,13 +1,32 @@
-//! Shapes and the search for pairs of them. Nothing here imports dynamics.
+//! Shapes, the search for pairs of them, and queries. Nothing here imports dynamics.
 
 mod colliders;
 mod def;
 mod forest;
+mod geometry;
+mod index;
+mod lazy;
+mod material;
 mod pairs;
 mod proxies;
+mod sensors;
+mod setters;
+mod shape;
+mod touching;
+mod world;
 
-pub(crate) use colliders::{Collider, Colliders, Owner};
-pub(crate) use def::Shape;
+pub(crate) use colliders::{CAPACITY, Collider, Colliders, Owner};
 pub use def::{Filter, ShapeDef};
+pub(crate) use geometry::Shared;
+pub use geometry::{Cluster, HeightField, Hull, Mesh, Sdf};
+pub(crate) use index::Index;
+pub(crate) use material::combined;
+pub use material::{Combine, Material};
+pub use pairs::BroadPhase;
 pub(crate) use pairs::{Candidate, Pairs};
-pub(crate) use proxies::{Move, Proxies, Proxy};
+pub(crate) use proxies::{Move, Proxies, Proxy, coarse};
+pub(crate) use sensors::Sensors;
+pub(crate) use setters::shape_setters;
+pub(crate) use shape::Shape;
+pub use touching::Contact;
+pub use world::CollisionWorld;

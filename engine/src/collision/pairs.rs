@@ -3,6 +3,8 @@
 //! Those are exactly the pairs that can collide, have an active shape, and whose swept boxes
 //! overlap. They are found by filtering a cached superset, the pairs whose loose boxes overlap.
 
+use isostep_kernels::broad::{Method, PairSearch};
+use isostep_kernels::tree::CoarseBox;
 use isostep_math::lanes::prefetch;
 use isostep_schedule::{Outputs, Tasks, chunks};
 use rustc_hash::FxHashSet;
@@ -13,6 +15,32 @@ use crate::tuning::Tune;
 /// How many candidates early their boxes are fetched.
 const LOOK_AHEAD: usize = 16;
 
+/// How pairs of shapes are searched for. Each finds the same pairs, and so gives the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BroadPhase {
+    /// Trees of boxes that persist, so that only shapes which moved far search. The fastest.
+    #[default]
+    Tree,
+    /// Every shape against every other.
+    BruteForce,
+    /// Sweep and prune along the axis of widest spread.
+    SweepAndPrune,
+    /// A k-d tree, built anew for each search.
+    KdTree,
+}
+
+impl BroadPhase {
+    pub(crate) fn method(self) -> Method {
+        match self {
+            Self::Tree => Method::Tree,
+            Self::BruteForce => Method::BruteForce,
+            Self::SweepAndPrune => Method::SweepAndPrune,
+            Self::KdTree => Method::KdTree,
+        }
+    }
+}
+
 /// A pair with no contact. It holds no state.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
@@ -20,6 +48,15 @@ pub(crate) struct Candidate {
     pub shapes: [u32; 2],
     /// It is among this frame's pairs.
     pub near: bool,
+    /// One of its shapes is a sensor, so it never gets a contact.
+    pub senses: bool,
+}
+
+impl Candidate {
+    #[inline]
+    fn found(shapes: [u32; 2], colliders: &Colliders) -> Self {
+        Self { shapes, near: false, senses: colliders.senses(shapes) }
+    }
 }
 
 #[derive(Default)]
@@ -36,6 +73,8 @@ pub(crate) struct Pairs {
     known: FxHashSet<u64>,
     searches: Outputs<Search>,
     dropped: Outputs<Vec<u32>>,
+    /// The working memory of the searches that start from nothing.
+    afresh: (PairSearch, Vec<CoarseBox>),
 }
 
 #[inline]
@@ -65,7 +104,7 @@ impl Pairs {
 
     /// A contact ended, and its pair is a candidate again.
     pub fn demote(&mut self, shapes: [u32; 2], proxies: &Proxies) {
-        self.candidates.push(Candidate { shapes, near: proxies.paired(shapes) });
+        self.candidates.push(Candidate { shapes, near: proxies.paired(shapes), senses: false });
     }
 
     pub fn update(
@@ -76,8 +115,29 @@ impl Pairs {
         proxies: &mut Proxies,
     ) {
         proxies.settle();
-        self.search(tasks, tune, colliders, proxies);
+        match tune.broad_phase {
+            BroadPhase::Tree => self.search(tasks, tune, colliders, proxies),
+            other => self.search_afresh(other.method(), colliders, proxies),
+        }
         self.filter(tasks, tune, colliders, proxies);
+    }
+
+    fn search_afresh(&mut self, method: Method, colliders: &Colliders, proxies: &Proxies) {
+        if proxies.searching.is_empty() {
+            return;
+        }
+        let (search, boxes) = &mut self.afresh;
+        boxes.clear();
+        boxes.extend(proxies.boxes.iter().map(|proxy| proxy.loose));
+        search.run(method, boxes, &mut |x, y| {
+            if (proxies.is_active(x) || proxies.is_active(y))
+                && !self.known.contains(&key([x, y]))
+                && let Some(shapes) = colliders.sides([x, y])
+            {
+                self.known.insert(key(shapes));
+                self.candidates.push(Candidate::found(shapes, colliders));
+            }
+        });
     }
 
     fn search(&mut self, tasks: &Tasks, tune: &Tune, colliders: &Colliders, proxies: &mut Proxies) {
@@ -115,7 +175,7 @@ impl Pairs {
         for search in self.searches.iter() {
             self.known.extend(search.found.iter().copied().map(key));
             self.candidates
-                .extend(search.found.iter().map(|&shapes| Candidate { shapes, near: false }));
+                .extend(search.found.iter().map(|&shapes| Candidate::found(shapes, colliders)));
             for (forest, visits) in proxies.forests.iter_mut().zip(search.visits) {
                 forest.charge(visits);
             }
@@ -140,7 +200,7 @@ impl Pairs {
                 if keep && (a.edited || b.edited) {
                     let sides = colliders.sides(candidate.shapes);
                     keep = sides.is_some();
-                    candidate.shapes = sides.unwrap_or(candidate.shapes);
+                    *candidate = Candidate::found(sides.unwrap_or(candidate.shapes), colliders);
                 }
                 candidate.near = a.swept.overlaps(&b.swept);
                 if !keep {

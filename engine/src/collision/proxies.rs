@@ -43,7 +43,7 @@ pub(crate) struct Move {
 /// apart may then seem to be neighbours, which the swept boxes put right. A box that lies across
 /// the seam covers its whole axis.
 #[inline(always)]
-fn coarse(swept: &Aabb) -> CoarseBox {
+pub(crate) fn coarse(swept: &Aabb) -> CoarseBox {
     const HALF_TURN: i32 = 1 << 30;
     let wrap = |corner: Position| corner.raw().map(|raw| ((raw >> COARSE_BITS) as i32) << 1 >> 1);
     let mut bounds = CoarseBox { min: wrap(swept.min), max: wrap(swept.max) };
@@ -153,6 +153,22 @@ impl Proxies {
         for (forest, fixed) in self.forests.iter_mut().zip([false, true]) {
             forest.settle(&mut self.boxes, fixed);
         }
+    }
+
+    /// Calls `found` with each shape, of those that are `fixed` or those that are not, whose swept
+    /// box overlaps `bounds`.
+    #[inline]
+    pub fn overlapping(&self, bounds: &Aabb, fixed: bool, mut found: impl FnMut(u32)) {
+        self.forests[usize::from(fixed)].query(&coarse(bounds), |slot| {
+            if self.boxes[slot as usize].swept.overlaps(bounds) {
+                found(slot);
+            }
+        });
+    }
+
+    /// Whether the shape's body was awake, or the shape newly changed, when the frame began.
+    pub fn is_active(&self, slot: u32) -> bool {
+        self.boxes[slot as usize].active
     }
 
     /// Whether two shapes are among this frame's pairs, if they can collide at all.

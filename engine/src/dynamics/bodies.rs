@@ -1,6 +1,6 @@
 //! Every body in the world, in columns by slot. No result depends on a slot's number.
 
-use isostep_kernels::body::{BodyState, Load, Response};
+use isostep_kernels::body::{BodyState, Leeway, Load, Response};
 use isostep_math::{AngularVelocity, Velocity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -44,6 +44,7 @@ pub(crate) struct Bodies {
     pub states: Vec<BodyState>,
     pub responses: Vec<Response>,
     pub loads: Vec<Load>,
+    pub leeways: Vec<Leeway>,
     pub ids: Vec<BodyId>,
     pub kinds: Vec<BodyKind>,
     pub activities: Vec<Activity>,
@@ -89,6 +90,7 @@ impl Bodies {
             self.states.push(state);
             self.responses.push(Response::default());
             self.loads.push(Load::default());
+            self.leeways.push(Leeway::BOUNDLESS);
             self.ids.push(id);
             self.kinds.push(BodyKind::Static);
             self.activities.push(Activity::Still);
@@ -134,19 +136,21 @@ impl Bodies {
         properties.write(&mut digest);
         self.digests[slot] = digest.finish();
         self.responses[slot] = mass.response(&properties);
+        self.leeways[slot] = mass.leeway;
         self.kinds[slot] = properties.kind;
         (record.properties, record.mass) = (properties, mass);
         self.version += 1;
     }
 
     pub fn owner(&self, slot: usize) -> Owner {
-        let Properties { kind, lock_rotation, .. } = self.records[slot].properties;
+        let Properties { kind, lock_rotation, ccd, .. } = self.records[slot].properties;
         let fixed = kind == BodyKind::Static;
         Owner {
             slot: slot as u32,
             yields: kind == BodyKind::Dynamic,
             fixed,
             spins: !fixed && lock_rotation != Axes::ALL,
+            ccd,
         }
     }
 

@@ -24,6 +24,12 @@ impl Colour {
         }
     }
 
+    /// Whether a body with these colours has more than one contact with bodies that do not yield.
+    #[inline]
+    pub fn several_one_sided(taken: u32) -> bool {
+        (taken >> PAIRED).count_ones() > 1
+    }
+
     #[inline]
     pub fn is_paired(self) -> bool {
         self.0 <= PAIRED

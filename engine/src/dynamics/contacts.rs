@@ -4,8 +4,20 @@ use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Colour;
-use crate::BodyId;
+use crate::collision::Colliders;
 use crate::events::{Events, TouchChange};
+use crate::{BodyId, ShapeId};
+
+/// The order of a contact among those of its colour: the lower shape's body and ordinal, the higher
+/// shape's, and its feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ContactKey(BodyId, u32, BodyId, u32, u8);
+
+#[inline]
+pub(crate) fn contact_key(link: &Link, colliders: &Colliders) -> ContactKey {
+    let [low, high]: [ShapeId; 2] = colliders.key(link.shapes);
+    ContactKey(low.body(), low.ordinal(), high.body(), high.ordinal(), link.feature)
+}
 
 /// One contact, outside the columns.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +112,8 @@ impl Contacts {
     pub fn hash_of(&self, index: usize, shape_digests: &[u64]) -> u64 {
         let link = &self.links[index];
         let [a, b] = link.shapes.map(|slot| shape_digests[slot as usize]);
-        let seed = (a.rotate_left(1) ^ b).wrapping_add(link.colour.into());
+        let seed = (a.rotate_left(1) ^ b)
+            .wrapping_add(u16::from_le_bytes([link.colour, link.feature]).into());
         let poses =
             &bytemuck::bytes_of(&self.references[index])[..std::mem::offset_of!(Reference, gaps)];
         xxh3_64_with_seed(bytemuck::bytes_of(&self.impulses[index]), xxh3_64_with_seed(poses, seed))

@@ -138,6 +138,7 @@ pub struct BodyDef {
     angular_damping: Number,
     gravity_scale: Number,
     gyroscopic: bool,
+    ccd: bool,
     mass: MassDef,
 }
 
@@ -157,6 +158,7 @@ impl BodyDef {
             angular_damping: Number::new(0.0),
             gravity_scale: Number::new(1.0),
             gyroscopic: true,
+            ccd: false,
             mass: MassDef::default(),
         }
     }
@@ -232,6 +234,12 @@ impl BodyDef {
         Self { gyroscopic, ..self }
     }
 
+    /// Keeps it from passing through kinematic and dynamic bodies, and them through it, even if one
+    /// is struck in mid-frame. Static bodies stop every body without this. Default false.
+    pub fn ccd(self, ccd: bool) -> Self {
+        Self { ccd, ..self }
+    }
+
     /// Overrides for its mass properties.
     pub fn mass(self, mass: MassDef) -> Self {
         Self { mass, ..self }
@@ -244,6 +252,7 @@ impl BodyDef {
             lock_translation: self.lock_translation,
             lock_rotation: self.lock_rotation,
             gyroscopic: self.gyroscopic,
+            ccd: self.ccd,
             damping: check_damping(self.linear_damping, self.angular_damping)?,
             gravity_scale: check_gravity_scale(self.gravity_scale)?,
             mass: self.mass.check()?,
@@ -274,6 +283,7 @@ pub(crate) struct Properties {
     pub lock_translation: Axes,
     pub lock_rotation: Axes,
     pub gyroscopic: bool,
+    pub ccd: bool,
     /// Linear, then angular.
     pub damping: [Float32; 2],
     pub gravity_scale: Float32,
@@ -308,7 +318,8 @@ impl Properties {
 
     pub fn write(&self, digest: &mut Digest) {
         let locks = [self.lock_translation, self.lock_rotation].map(|axes| u32::from(axes.0));
-        digest.words([self.kind as u32, locks[0], locks[1], u32::from(self.gyroscopic)]);
+        let flags = u32::from(self.gyroscopic) | u32::from(self.ccd) << 1;
+        digest.words([self.kind as u32, locks[0], locks[1], flags]);
         digest.floats([self.damping[0], self.damping[1], self.gravity_scale]);
         if let Some(MassOverride { mass, centre, inertia }) = self.mass.as_deref() {
             let (moments, axes) = inertia.unwrap_or_default();

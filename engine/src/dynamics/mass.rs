@@ -3,9 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use isostep_kernels::body::Response;
+use isostep_kernels::body::{Leeway, Response};
 use isostep_kernels::convert::{float, inverse_above, offset_vector, rotation_quat, vector_offset};
+use isostep_kernels::form::Form;
 use isostep_kernels::mass::{Solid, gyration_about, principal_axes, solid, sorted};
+use isostep_kernels::shape::{Geometry, Kind};
 use isostep_math::lanes::{Quat, Sym3, Vec3};
 use isostep_math::{Float32, Offset};
 
@@ -29,6 +31,7 @@ pub(crate) struct MassProperties {
     pub axes: Quat,
     /// The distance from the centre to the farthest point of any shape.
     pub reach: Float32,
+    pub leeway: Leeway,
 }
 
 impl Default for MassProperties {
@@ -40,8 +43,51 @@ impl Default for MassProperties {
             moments: Vec3::zero(),
             axes: Quat::identity(),
             reach: zero,
+            leeway: Leeway::BOUNDLESS,
         }
     }
+}
+
+/// One shape's solid, placed on its body.
+#[derive(Clone, Copy)]
+struct Part {
+    solid: Solid,
+    centre: Offset,
+    axes: Quat,
+}
+
+impl Part {
+    fn of(shape: &Shape, density: Float32) -> Self {
+        let (origin, axes) = (shape.centre(), rotation_quat(shape.rotation));
+        let bulk = match shape.contact_form(true) {
+            Form::Hull(hull) => hull.bulk,
+            Form::Cluster(cluster) => cluster.bulk,
+            Form::Sdf(sdf) => sdf.bulk,
+            _ => {
+                let Geometry { kind, core, .. } = shape.geometry;
+                let drop = if kind == Kind::Cone { core.raw()[1] / 2 } else { 0 };
+                let centre = origin + shape.rotation.rotate(Offset::from_raw([0, -drop, 0]));
+                return Self {
+                    solid: solid(kind, shape.geometry.extents(), density),
+                    centre,
+                    axes,
+                };
+            }
+        };
+        let (gyration, principal) = resolvable_axes(bulk.gyration);
+        Self {
+            solid: Solid { mass: bulk.volume * density, gyration },
+            centre: origin + shape.rotation.rotate(bulk.centre),
+            axes: axes * principal,
+        }
+    }
+}
+
+/// As [`principal_axes`], with no moment too small beside the others for a float to resolve.
+fn resolvable_axes(tensor: Sym3) -> (Vec3, Quat) {
+    let (moments, axes) = principal_axes(tensor);
+    let least = (moments.x + moments.y + moments.z) * float(1e-7);
+    (moments.to_array().map(|moment| moment.max(least)).into(), axes)
 }
 
 impl MassProperties {
@@ -52,15 +98,16 @@ impl MassProperties {
         if properties.kind != BodyKind::Dynamic {
             return Ok(Self::default());
         }
+        let shapes = shapes.filter(|shape| !shape.sensor);
+        shapes.clone().try_for_each(|shape| shape.solid_form().map(drop))?;
         let overrides = properties.mass.as_deref().copied().unwrap_or_default();
         // Shapes of no density still say how a mass that is given outright is spread.
         let uniform =
             overrides.mass.is_some() && shapes.clone().all(|shape| shape.density == Float32::ZERO);
-        let solids =
-            shapes.clone().filter(|shape| uniform || shape.density > Float32::ZERO).map(|shape| {
-                let density = if uniform { Float32::ONE } else { shape.density };
-                (shape, solid(shape.geometry.kind, shape.geometry.extents(), density))
-            });
+        let solids = shapes
+            .clone()
+            .filter(|shape| uniform || shape.density > Float32::ZERO)
+            .map(|shape| Part::of(shape, if uniform { Float32::ONE } else { shape.density }));
         let natural = Self::per_kilogram(solids);
         let mass = overrides.mass.or(natural.map(|natural| natural.mass)).unwrap_or(Float32::ONE);
         let natural = natural.unwrap_or_default();
@@ -72,47 +119,36 @@ impl MassProperties {
             None => sorted(natural.moments * mass, natural.axes),
         };
         let centre = overrides.centre.unwrap_or(natural.centre);
-        let reach = shapes.fold(Float32::ZERO, |reach, shape| {
-            reach.max(
-                offset_vector(shape.position - centre).length()
-                    + shape.geometry.extents().outer_radius(),
-            )
-        });
-        Ok(Self { centre, mass, moments, axes, reach })
+        let (mut reach, mut leeway) = (Float32::ZERO, Leeway::BOUNDLESS);
+        for shape in shapes {
+            let (summary, offset) = (shape.contact_form(true).summary(), shape.centre() - centre);
+            let ball = offset + shape.rotation.rotate(summary.inner_centre);
+            reach = reach.max(offset_vector(offset).length() + summary.outer_radius);
+            leeway.travel = leeway.travel.min(summary.inner_radius * float(0.5));
+            leeway.lever = leeway.lever.max(offset_vector(ball).length());
+        }
+        Ok(Self { centre, mass, moments, axes, reach, leeway })
     }
 
-    /// The solids' total mass and centre, with the moments of each kilogram.
-    fn per_kilogram<'a>(solids: impl Iterator<Item = (&'a Shape, Solid)> + Clone) -> Option<Self> {
-        let (first, only) = solids.clone().next()?;
-        let (centre, axes) = (first.position, rotation_quat(first.rotation));
-        if solids.clone().nth(1).is_none() {
-            return Some(Self {
-                centre,
-                mass: only.mass,
-                moments: only.gyration,
-                axes,
-                ..Self::default()
-            });
+    /// The parts' total mass and centre, with the moments of each kilogram.
+    fn per_kilogram(parts: impl Iterator<Item = Part> + Clone) -> Option<Self> {
+        let mut rest = parts.clone();
+        let Part { solid: Solid { mass, gyration }, centre, axes } = rest.next()?;
+        if rest.next().is_none() {
+            return Some(Self { centre, mass, moments: gyration, axes, ..Self::default() });
         }
-        let mass = solids.clone().fold(Float32::ZERO, |sum, (_, solid)| sum + solid.mass);
+        let mass = parts.clone().fold(Float32::ZERO, |sum, part| sum + part.solid.mass);
         let per_mass = inverse_above(mass, float(1e-37));
-        let shift = solids.clone().fold(Vec3::zero(), |sum, (shape, solid)| {
-            sum + offset_vector(shape.position - centre) * (solid.mass * per_mass)
+        let shift = parts.clone().fold(Vec3::zero(), |sum, part| {
+            sum + offset_vector(part.centre - centre) * (part.solid.mass * per_mass)
         });
         let centre = centre + vector_offset(shift);
-        let tensor = solids.fold(Sym3::zero(), |sum, (shape, solid)| {
-            let own = gyration_about(
-                &solid,
-                rotation_quat(shape.rotation),
-                offset_vector(shape.position - centre),
-            );
-            let share = solid.mass * per_mass;
+        let tensor = parts.fold(Sym3::zero(), |sum, part| {
+            let own = gyration_about(&part.solid, part.axes, offset_vector(part.centre - centre));
+            let share = part.solid.mass * per_mass;
             sum + Sym3 { diagonal: own.diagonal * share, off: own.off * share }
         });
-        let (moments, axes) = principal_axes(tensor);
-        // A float cannot resolve a moment that is smaller beside the others than this.
-        let least = (moments.x + moments.y + moments.z) * float(1e-7);
-        let moments = moments.to_array().map(|moment| moment.max(least)).into();
+        let (moments, axes) = resolvable_axes(tensor);
         Some(Self { centre, mass, moments, axes, ..Self::default() })
     }
 

@@ -10,7 +10,7 @@ use isostep_kernels::solver::Layout;
 use isostep_schedule::ScatterPlan;
 
 use crate::collision::Colliders;
-use crate::dynamics::Colour;
+use crate::dynamics::{Colour, contact_key};
 use crate::tuning::{Packing, shuffle};
 
 /// Bodies of no mass after a group's own, for the idle lanes of a phase's last batch: one for each
@@ -94,7 +94,7 @@ impl Group {
             if colour.is_overflow() {
                 self.overflow += entries.len();
                 self.stagger(entries, colour, |contact| {
-                    colliders.key(links[contact as usize].shapes)
+                    contact_key(&links[contact as usize], colliders)
                 });
             }
             for phase in entries.chunk_by_mut(|first, second| first.level == second.level) {

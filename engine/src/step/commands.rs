@@ -28,7 +28,10 @@ pub(super) fn run(
             continue;
         }
         let same_sides = colliders.sides(link.shapes) == Some(link.shapes);
-        if same_sides && a.owner.yields == Colour(link.colour).is_paired() {
+        if same_sides
+            && !(a.sensor || b.sensor)
+            && a.owner.yields == Colour(link.colour).is_paired()
+        {
             contacts.references[index].allowance = Float32::ZERO;
         } else {
             pairs.forget(contacts.end(index, &bodies.ids, events));

@@ -4,7 +4,8 @@
 use isostep_kernels::body::Notes;
 use isostep_schedule::{Outputs, ScatterPlan, Tasks, chunks, scatter};
 
-use super::{Plan, Solved};
+use super::continuous::Start;
+use super::{Plan, Solved, Starts};
 use crate::dynamics::{Bodies, Contacts};
 use crate::events::{Events, TouchChange};
 use crate::rules::Constants;
@@ -17,6 +18,7 @@ pub(crate) struct CommitCache {
     awake: ScatterPlan,
     version: Option<u64>,
     ranges: Outputs<Vec<Event>>,
+    fast: Outputs<Vec<Start>>,
     changes: Outputs<Vec<TouchChange>>,
 }
 
@@ -38,26 +40,32 @@ pub(super) fn run(
     bodies: &mut Bodies,
     contacts: &mut Contacts,
     events: &mut Events,
+    starts: &mut Starts,
     cache: &mut CommitCache,
 ) {
     if cache.version.replace(bodies.version) != Some(bodies.version) {
         cache.awake.clear();
         cache.awake.push_phase(bodies.awake.iter().copied());
     }
-    let Bodies { states, calm, ids, awake, .. } = bodies;
+    let Bodies { states, calm, ids, awake, leeways, .. } = bodies;
     let motions = [free, packs, large].map(|solved| &solved.motions[..]);
     let partition = tasks.split(awake.len(), tune.grain(512));
     let parts = (
         scatter(states, &cache.awake, 0, partition, 1),
         scatter(calm, &cache.awake, 0, partition, 1),
         cache.ranges.lend(partition.count()),
+        cache.fast.lend(partition.count()),
     );
-    tasks.for_each(partition.count(), parts, |_, (mut states, mut calm, ranges)| {
+    tasks.for_each(partition.count(), parts, |_, (mut states, mut calm, ranges, fast)| {
         ranges.clear();
+        fast.clear();
         for (position, &slot) in states.indices().iter().enumerate() {
             let (share, index) = plan.body_places[slot as usize].get();
-            let notes =
-                states.get_mut(position).commit(&motions[share][index], rules.solver.substep);
+            let (state, motion) = (states.get_mut(position), &motions[share][index]);
+            if leeways[slot as usize].is_exceeded_by(motion) {
+                fast.push(Start { slot, pose: state.pose() });
+            }
+            let notes = state.commit(motion, rules.solver.substep);
             let calm = calm.get_mut(position);
             *calm = if notes.has(Notes::CALM) { (*calm + 1).min(rules.sleep_after) } else { 0 };
             if notes.any_clamped() {
@@ -69,6 +77,7 @@ pub(super) fn run(
             }
         }
     });
+    starts.bodies.extend(cache.fast.iter().flatten());
     events.ranges.extend(cache.ranges.iter().flatten());
 
     let Contacts { links, impulses, .. } = contacts;

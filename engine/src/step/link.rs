@@ -4,12 +4,12 @@
 use isostep_kernels::contact::Refresh;
 use isostep_math::Float32;
 use isostep_math::lanes::dispatch;
-use isostep_schedule::Tasks;
+use isostep_schedule::{Outputs, Tasks};
 
 use super::Findings;
-use crate::ShapeId;
+use super::narrow::Ending;
 use crate::collision::{Pairs, Proxies};
-use crate::dynamics::{Activity, Bodies, Contacts, Sleepers};
+use crate::dynamics::{Activity, Bodies, ContactKey, Contacts, Sleepers};
 use crate::events::Events;
 use crate::tuning::Tune;
 
@@ -18,8 +18,9 @@ const BURST: usize = 1 << 14;
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Each arrival's key, task and position there.
-    order: Vec<([ShapeId; 2], u32, u32)>,
+    /// Each arrival's key, and its half of the narrow phase, its task and its position there.
+    order: Vec<(ContactKey, u8, u32, u32)>,
+    ended: Vec<Ending>,
     indices: Vec<u32>,
 }
 
@@ -35,26 +36,33 @@ pub(super) fn run(
     sleepers: &mut Sleepers,
     events: &mut Events,
 ) {
-    let Findings { found, scratch: Scratch { order, indices }, .. } = findings;
+    let Findings { found, scratch: Scratch { order, ended, indices }, .. } = findings;
     order.clear();
+    ended.clear();
     indices.clear();
-    for (task, found) in (0..).zip(found.iter()) {
-        order.extend(
-            (0..).zip(&found.arrivals).map(|(position, arrival)| (arrival.key, task, position)),
-        );
-        indices.extend(found.arrivals.iter().map(|arrival| arrival.candidate));
+    for (half, found) in (0..).zip(found.iter()) {
+        for (task, found) in (0..).zip(found.iter()) {
+            let arrivals = (0..).zip(&found.arrivals);
+            order.extend(arrivals.map(|(position, arrival)| (arrival.key, half, task, position)));
+            indices.extend(found.arrivals.iter().filter_map(|arrival| arrival.candidate));
+            ended.extend_from_slice(&found.ended);
+        }
     }
     indices.sort_unstable();
     for &candidate in indices.iter().rev() {
         pairs.candidates.swap_remove(candidate as usize);
     }
-    for &index in found.iter().flat_map(|found| &found.ended).rev() {
-        pairs.demote(contacts.end(index as usize, &bodies.ids, events), proxies);
+    ended.sort_unstable();
+    for &Ending { contact, last } in ended.iter().rev() {
+        let shapes = contacts.end(contact as usize, &bodies.ids, events);
+        if last {
+            pairs.demote(shapes, proxies);
+        }
     }
 
     // Woken contacts missed the narrow phase, and their gaps are a frame old.
     let first_woken = contacts.len();
-    for arrival in found.iter().flat_map(|found| &found.arrivals) {
+    for arrival in found.iter().flat_map(Outputs::iter).flat_map(|found| &found.arrivals) {
         for slot in arrival.contact.link.bodies {
             if let Activity::Asleep(group) = bodies.activities[slot as usize] {
                 sleepers.wake(group, bodies, contacts);
@@ -73,12 +81,12 @@ pub(super) fn run(
 
     order.sort_unstable_by_key(|&(key, ..)| key);
     contacts.reserve(order.len());
-    for &(_, task, position) in order.iter() {
-        let arrival = &found.get(task as usize).arrivals[position as usize];
+    for &(_, half, task, position) in order.iter() {
+        let arrival = &found[usize::from(half)].get(task as usize).arrivals[position as usize];
         contacts.begin(&arrival.contact, arrival.paired);
     }
     if order.len() > BURST.max(contacts.len() / 4) {
-        found.iter_mut().for_each(|found| found.arrivals = Vec::new());
+        found.iter_mut().flat_map(Outputs::iter_mut).for_each(|found| found.arrivals = Vec::new());
         *order = Vec::new();
     }
 }

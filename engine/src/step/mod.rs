@@ -4,21 +4,25 @@ mod arrange;
 mod bounds;
 mod commands;
 mod commit;
+mod continuous;
 mod link;
 mod narrow;
 mod pack;
 mod sleep;
 mod solve;
+mod supports;
 
 pub(crate) use bounds::BoundsCache;
 pub(crate) use commit::CommitCache;
+pub(crate) use continuous::Starts;
 use isostep_schedule::{Graph, Tasks, nodes};
 pub(crate) use narrow::Findings;
 pub use pack::Counters;
 pub(crate) use pack::Plan;
 pub(crate) use solve::Solved;
+pub(crate) use supports::SupportCache;
 
-use crate::collision::{Colliders, Pairs, Proxies};
+use crate::collision::{Colliders, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Sleepers};
 use crate::events::Events;
 use crate::rules::Constants;
@@ -32,11 +36,14 @@ nodes! {
         colliders: Colliders,
         contacts: Contacts,
         sleepers: Sleepers,
+        sensors: Sensors,
         events: Events,
         proxies: Proxies,
         pairs: Pairs,
         bounds_cache: BoundsCache,
         findings: Findings,
+        support_cache: SupportCache,
+        starts: Starts,
         plan: Plan,
         free_motion: Solved,
         pack_motion: Solved,
@@ -54,6 +61,8 @@ nodes! {
             reads [rules, tuning, bodies, colliders, pairs], writes [contacts, findings];
         Link "link and colour" = link::run,
             reads [tuning, proxies], writes [findings, bodies, contacts, pairs, sleepers, events];
+        Supports "mend seams" = supports::run,
+            reads [tuning, bodies, colliders], writes [contacts, starts, support_cache];
         Pack "pack" = pack::run,
             reads [tuning, bodies, colliders, contacts], writes [plan];
         Free "integrate free bodies" = solve::free,
@@ -64,7 +73,11 @@ nodes! {
             reads [rules, tuning, bodies, contacts, plan], writes [large_motion];
         Commit "commit" = commit::run,
             reads [rules, tuning, plan, free_motion, pack_motion, large_motion],
-            writes [bodies, contacts, events, commit_cache];
+            writes [bodies, contacts, events, starts, commit_cache];
+        Continuous "continuous collision" = continuous::run,
+            reads [rules, tuning, colliders, proxies], writes [bodies, starts];
+        Sense "sensors" = sense,
+            reads [tuning, bodies, colliders, proxies, pairs], writes [sensors, events];
         Clear "clear commands" = commands::clear,
             reads [], writes [bodies, colliders];
         Sleep "sleep" = sleep::run,
@@ -77,9 +90,10 @@ nodes! {
 /// The graph of a frame with `passes` collision passes.
 pub(crate) fn compile(passes: u32) -> Graph {
     use Node::*;
-    let pass = [Narrow, Link, Pack, Large, Packs, Free, Commit];
+    let pass = [Narrow, Link, Supports, Pack, Large, Packs, Free, Commit, Continuous];
     let passes = (0..passes).flat_map(|_| pass);
-    let program = [Commands, Bounds, Broad].into_iter().chain(passes).chain([Clear, Sleep, Merge]);
+    let program =
+        [Commands, Bounds, Broad].into_iter().chain(passes).chain([Sense, Clear, Sleep, Merge]);
     Graph::compile(program.map(Node::declare))
 }
 
@@ -91,6 +105,26 @@ fn broad_phase(
     pairs: &mut Pairs,
 ) {
     pairs.update(tasks, tune, colliders, proxies);
+}
+
+#[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
+fn sense(
+    tasks: &Tasks,
+    tune: &Tune,
+    bodies: &Bodies,
+    colliders: &Colliders,
+    proxies: &Proxies,
+    pairs: &Pairs,
+    sensors: &mut Sensors,
+    events: &mut Events,
+) {
+    let pose_of = |slot: u32| bodies.states[slot as usize].pose();
+    sensors.update(
+        (tasks, tune.grain(64)),
+        (colliders, proxies, pairs),
+        pose_of,
+        &mut events.sensed,
+    );
 }
 
 fn merge_events(_: &Tasks, events: &mut Events) {

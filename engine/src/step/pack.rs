@@ -17,7 +17,7 @@ use crate::tuning::{Packing, Tune};
 pub struct Counters {
     /// The bodies that it moved.
     pub awake_bodies: usize,
-    /// Their contacts, one for each pair of shapes that touch or are about to.
+    /// Their contacts, one for each direction in which two shapes touch or are about to.
     pub contacts: usize,
     /// The connected groups of bodies that have contacts.
     pub islands: usize,

@@ -7,11 +7,9 @@ use isostep_kernels::body::BodyState;
 use isostep_math::{Number, Quaternion, Vector};
 
 use super::World;
+use crate::collision::CAPACITY;
 use crate::dynamics::{MassProperties, Properties, check_damping, check_gravity_scale};
 use crate::{Axes, BodyDef, BodyId, BodyKind, Error, MassDef, input};
-
-/// The most bodies, and the most shapes, in a world.
-pub(super) const CAPACITY: usize = 100_000_000;
 
 impl World {
     /// Adds a body with no shapes.
@@ -44,7 +42,7 @@ impl World {
         let slot = self.bodies.slot(body)?;
         self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts);
         for &shape in &self.bodies.records[slot].shapes {
-            self.colliders.remove(shape);
+            self.collision.colliders.remove(shape);
         }
         self.bodies.remove(slot);
         Ok(())
@@ -121,7 +119,8 @@ impl World {
     /// Changes what moves the body. A body that becomes static stops.
     ///
     /// # Errors
-    /// If no body has the id, or its shapes would give a dynamic body a mass out of range.
+    /// If no body has the id, or it is to be dynamic and has a height field, an open mesh or a mass
+    /// out of range.
     pub fn set_kind(&mut self, body: BodyId, kind: BodyKind) -> Result<(), Error> {
         self.change_properties(body, |properties| properties.kind = kind)
     }
@@ -185,6 +184,14 @@ impl World {
         self.change_properties(body, |properties| properties.gyroscopic = gyroscopic)
     }
 
+    /// See [`BodyDef::ccd`].
+    ///
+    /// # Errors
+    /// If no body has the id.
+    pub fn set_ccd(&mut self, body: BodyId, ccd: bool) -> Result<(), Error> {
+        self.change_properties(body, |properties| properties.ccd = ccd)
+    }
+
     #[inline]
     pub(super) fn change_state(&mut self, slot: usize, change: impl FnOnce(&mut BodyState)) {
         self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts);
@@ -208,7 +215,7 @@ impl World {
         self.bodies.rouse(slot);
         if was_awake && !self.bodies.is_awake(slot) {
             for &shape in &self.bodies.records[slot].shapes {
-                self.colliders.mark_stale(shape);
+                self.collision.colliders.mark_stale(shape);
             }
         }
     }
@@ -216,7 +223,7 @@ impl World {
     fn teleport(&mut self, slot: usize, change: impl FnOnce(&mut BodyState)) {
         self.change_state(slot, change);
         for &shape in &self.bodies.records[slot].shapes {
-            self.colliders.mark_edited(shape);
+            self.collision.colliders.mark_edited(shape);
         }
     }
 
@@ -230,7 +237,8 @@ impl World {
         let record = &self.bodies.records[slot];
         let mut properties = record.properties.clone();
         change(&mut properties);
-        let shapes = record.shapes.iter().map(|&shape| &self.colliders.shapes[shape as usize]);
+        let shapes =
+            record.shapes.iter().map(|&shape| &self.collision.colliders.shapes[shape as usize]);
         let mass = MassProperties::of(&properties, shapes)?;
         self.configure(slot, properties, mass);
         Ok(())
@@ -245,7 +253,7 @@ impl World {
         let owner = self.bodies.owner(slot);
         if (owner, mass.centre) != before {
             for &shape in &self.bodies.records[slot].shapes {
-                self.colliders.attach(shape, owner, mass.centre);
+                self.collision.colliders.attach(shape, owner, mass.centre);
             }
         }
     }

@@ -10,17 +10,19 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use isostep_math::{Random, float_environment_is_standard};
+use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
-use isostep_schedule::{Executor, Graph, Partition};
+use isostep_schedule::{Graph, Partition};
 pub use view::Body;
 
-use crate::collision::{Colliders, Pairs, Proxies};
+use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Sleepers};
 use crate::events::Events;
 use crate::hash::{self, Digest};
 use crate::rules::Constants;
-use crate::step::{self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, Solved};
+use crate::step::{
+    self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, Solved, Starts, SupportCache,
+};
 use crate::tuning::shuffle;
 use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
 
@@ -37,14 +39,14 @@ pub struct World {
     frame: u64,
     random: Random,
     bodies: Bodies,
-    colliders: Colliders,
+    collision: CollisionWorld,
     contacts: Contacts,
     sleepers: Sleepers,
+    sensors: Sensors,
     events: Events,
     caches: Caches,
     tuning: Tuning,
     graph: Graph,
-    executor: Executor,
 }
 
 /// What can be dropped between any two steps without changing a result.
@@ -54,6 +56,8 @@ struct Caches {
     pairs: Pairs,
     bounds: BoundsCache,
     findings: Findings,
+    supports: SupportCache,
+    starts: Starts,
     plan: Plan,
     solved: [Solved; 3],
     commit: CommitCache,
@@ -66,6 +70,8 @@ impl World {
     /// If a rule is out of range.
     pub fn new(rules: Rules) -> Result<Self, Error> {
         let constants = rules.resolve()?;
+        let mut collision = CollisionWorld::new();
+        collision.restitution_combine = constants.restitution_combine;
         Ok(Self {
             graph: step::compile(constants.passes),
             rules,
@@ -73,13 +79,13 @@ impl World {
             frame: 0,
             random: Random::new(0),
             bodies: Bodies::default(),
-            colliders: Colliders::default(),
+            collision,
             contacts: Contacts::default(),
             sleepers: Sleepers::default(),
+            sensors: Sensors::default(),
             events: Events::default(),
             caches: Caches::default(),
             tuning: Tuning::default(),
-            executor: Executor::serial(),
         })
     }
 
@@ -103,7 +109,8 @@ impl World {
             .references
             .iter_mut()
             .for_each(|reference| reference.allowance = Default::default());
-        self.colliders.mark_all_stale();
+        self.collision.colliders.mark_all_stale();
+        self.collision.restitution_combine = constants.restitution_combine;
         self.graph = step::compile(constants.passes);
         (self.rules, self.constants) = (rules, constants);
         Ok(())
@@ -121,11 +128,7 @@ impl World {
     /// # Errors
     /// If the count is out of range, or the system refuses the threads.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
-        check_threads(threads)?;
-        let executor = Executor::with_threads(threads)
-            .map_err(|error| Error::invalid("threads", error.to_string()))?;
-        self.set_executor(executor);
-        Ok(())
+        self.collision.set_threads(threads)
     }
 
     /// As [`set_threads`](Self::set_threads), with helpers from the host's pool, or from rayon's
@@ -139,31 +142,22 @@ impl World {
         pool: Option<Arc<ThreadPool>>,
         threads: usize,
     ) -> Result<(), Error> {
-        check_threads(threads)?;
-        self.set_executor(match pool {
-            Some(pool) => Executor::on_pool(pool, threads),
-            None => Executor::on_global_pool(threads),
-        });
-        Ok(())
-    }
-
-    fn set_executor(&mut self, executor: Executor) {
-        self.executor = executor;
-        self.executor.set_helper_check(float_environment_is_standard);
+        self.collision.set_thread_pool(pool, threads)
     }
 
     /// The most threads that a step uses.
     pub fn threads(&self) -> usize {
-        self.executor.threads()
+        self.collision.executor.threads()
     }
 
     /// How many threads have really done work since the count was last set.
     pub fn threads_used(&self) -> usize {
-        self.executor.threads_used()
+        self.collision.executor.threads_used()
     }
 
     /// Changes how work is divided, which never changes a result.
     pub fn set_tuning(&mut self, tuning: Tuning) {
+        self.collision.set_broad_phase(tuning.broad_phase);
         self.tuning = tuning;
     }
 
@@ -184,27 +178,32 @@ impl World {
             });
         }
         let parallel = self.bodies.awake.len() + self.contacts.len() >= tune.grain(WORTH_SHARING);
-        let Caches { proxies, pairs, bounds, findings, plan, solved, commit } = &mut self.caches;
+        let Caches { proxies, pairs, bounds, findings, supports, starts, plan, solved, commit } =
+            &mut self.caches;
         let [free_motion, pack_motion, large_motion] = solved;
         let frame = Frame::new(FrameParts {
             rules: &mut self.constants,
             tuning: &mut tune,
             bodies: &mut self.bodies,
-            colliders: &mut self.colliders,
+            colliders: &mut self.collision.colliders,
             contacts: &mut self.contacts,
             sleepers: &mut self.sleepers,
+            sensors: &mut self.sensors,
             events: &mut self.events,
             proxies,
             pairs,
             bounds_cache: bounds,
             findings,
+            support_cache: supports,
+            starts,
             plan,
             free_motion,
             pack_motion,
             large_motion,
             commit_cache: commit,
         });
-        self.executor.run(&self.graph, parallel, |kind, tasks| frame.run(kind, tasks));
+        self.collision.executor.run(&self.graph, parallel, |kind, tasks| frame.run(kind, tasks));
+        self.collision.colliders.index.note_step();
         self.frame += 1;
         Ok(())
     }
@@ -214,7 +213,7 @@ impl World {
         let pairs =
             Pairs::with_contacts(self.contacts.links.iter().chain(asleep).map(|link| link.shapes));
         self.caches = Caches { pairs, ..Caches::default() };
-        self.colliders.mark_all_stale();
+        self.collision.colliders.mark_all_stale();
     }
 
     /// How many steps have been taken.
@@ -237,6 +236,15 @@ impl World {
         &mut self.random
     }
 
+    /// The world's shapes as they lie now, for queries and contacts. No step is needed for it to see
+    /// a change. The first call after one brings its trees up to date.
+    pub fn collision(&self) -> &CollisionWorld {
+        let Bodies { states, awake, records, .. } = &self.bodies;
+        let moving = awake.iter().flat_map(|&slot| &records[slot as usize].shapes).copied();
+        self.collision.index_with(|slot| states[slot as usize].pose(), moving);
+        &self.collision
+    }
+
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
         self.events.merged()
@@ -254,10 +262,13 @@ impl World {
 
     /// The hash of the whole state. Its cost follows the awake bodies, and is shared among threads.
     pub fn hash(&self) -> StateHash {
-        let Self { bodies, colliders, contacts, .. } = self;
-        let (of_bodies, of_contacts) =
-            (AtomicU64::new(bodies.hash_of_the_rest()), AtomicU64::new(self.sleepers.hash));
-        self.executor.tasks(|tasks| {
+        let Self { bodies, collision: CollisionWorld { colliders, .. }, contacts, .. } = self;
+        let sensed = self.sensors.hash(&colliders.digests);
+        let (of_bodies, of_contacts) = (
+            AtomicU64::new(bodies.hash_of_the_rest()),
+            AtomicU64::new(self.sleepers.hash.wrapping_add(sensed)),
+        );
+        self.collision.executor.tasks(|tasks| {
             let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
             let share = |len: usize, task: usize| Partition::even(len, count).range(task);
             tasks.for_each(count, (), |task, ()| {
@@ -277,10 +288,6 @@ impl World {
         digest.plain([of_bodies.into_inner(), colliders.hash(), of_contacts.into_inner()]);
         StateHash(digest.finish())
     }
-}
-
-fn check_threads(threads: usize) -> Result<(), Error> {
-    input::count("threads", threads as u64, 1..=1024)
 }
 
 impl fmt::Debug for World {

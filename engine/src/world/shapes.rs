@@ -1,11 +1,14 @@
 //! Adding, changing and removing shapes. Each change gives the body its mass properties anew,
 //! keeping its origin and its velocities.
 
+use isostep_math::{Quaternion, Vector};
+
 use super::World;
-use super::bodies::CAPACITY;
-use crate::collision::Shape;
+use crate::collision::{CAPACITY, Shape, shape_setters};
 use crate::dynamics::MassProperties;
-use crate::{BodyId, Error, ShapeDef, ShapeId, input};
+use crate::{BodyId, Error, Filter, Material, ShapeDef, ShapeId, input};
+
+shape_setters!(World);
 
 impl World {
     /// Adds a shape to a body.
@@ -14,18 +17,19 @@ impl World {
     /// thousands, add them while it is kinematic and then call [`set_kind`](Self::set_kind).
     ///
     /// # Errors
-    /// If no body has the id, or a value or the body's new mass is out of range.
+    /// If no body has the id, a value or the body's new mass is out of range, or the body is dynamic
+    /// and the shape is a height field or an open mesh.
     pub fn add_shape(&mut self, body: BodyId, def: ShapeDef) -> Result<ShapeId, Error> {
         let (slot, shape) = (self.bodies.slot(body)?, def.check()?);
         let record = &self.bodies.records[slot];
-        if record.next_ordinal == u32::MAX || self.colliders.count() >= CAPACITY {
+        if record.next_ordinal == u32::MAX || self.collision.colliders.count >= CAPACITY {
             return Err(Error::invalid("shape", "the body or the world has no room for another"));
         }
         let id = ShapeId::new(body, record.next_ordinal);
         let mass = self.mass_with(slot, record.shapes.len(), Some(&shape))?;
         self.bodies.records[slot].next_ordinal += 1;
         self.reweigh(slot, mass);
-        let added = self.colliders.add(id, shape, self.bodies.owner(slot), mass.centre);
+        let added = self.collision.colliders.add(id, shape, self.bodies.owner(slot), mass.centre);
         self.bodies.records[slot].shapes.push(added);
         Ok(id)
     }
@@ -36,7 +40,8 @@ impl World {
     /// If no shape has the id.
     pub fn shape(&self, shape: ShapeId) -> Result<ShapeDef, Error> {
         let (slot, position) = self.find_shape(shape)?;
-        Ok(self.colliders.shapes[self.bodies.records[slot].shapes[position] as usize].describe())
+        let stored = self.bodies.records[slot].shapes[position];
+        Ok(ShapeDef::of(&self.collision.colliders.shapes[stored as usize]))
     }
 
     /// Replaces a shape's geometry, place, material and filter. It keeps its id and its contacts.
@@ -51,13 +56,13 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If no shape has the id, or a value or the body's new mass is out of range.
+    /// If no shape has the id, or as for [`add_shape`](Self::add_shape).
     pub fn set_shape(&mut self, shape: ShapeId, def: ShapeDef) -> Result<(), Error> {
         let ((slot, position), shape) = (self.find_shape(shape)?, def.check()?);
         let mass = self.mass_with(slot, position, Some(&shape))?;
         self.reweigh(slot, mass);
         let replaced = self.bodies.records[slot].shapes[position];
-        self.colliders.replace(replaced, shape, self.bodies.owner(slot), mass.centre);
+        self.collision.colliders.replace(replaced, shape, self.bodies.owner(slot), mass.centre);
         Ok(())
     }
 
@@ -69,7 +74,7 @@ impl World {
         let (slot, position) = self.find_shape(shape)?;
         let mass = self.mass_with(slot, position, None)?;
         self.reweigh(slot, mass);
-        self.colliders.remove(self.bodies.records[slot].shapes.remove(position));
+        self.collision.colliders.remove(self.bodies.records[slot].shapes.remove(position));
         Ok(())
     }
 
@@ -78,7 +83,7 @@ impl World {
         let slot = self.bodies.slot(id.body()).map_err(|_| Error::UnknownShape(id))?;
         let shapes = &self.bodies.records[slot].shapes;
         let position =
-            shapes.binary_search_by_key(&id, |&shape| self.colliders.ids[shape as usize]);
+            shapes.binary_search_by_key(&id, |&shape| self.collision.colliders.ids[shape as usize]);
         Ok((slot, position.map_err(|_| Error::UnknownShape(id))?))
     }
 
@@ -91,7 +96,7 @@ impl World {
     ) -> Result<MassProperties, Error> {
         input::check_float_environment()?;
         let record = &self.bodies.records[slot];
-        let stored = |slot: &u32| &self.colliders.shapes[*slot as usize];
+        let stored = |slot: &u32| &self.collision.colliders.shapes[*slot as usize];
         let (before, rest) = record.shapes.split_at(position);
         let after = rest.iter().skip(1).map(stored);
         MassProperties::of(&record.properties, before.iter().map(stored).chain(shape).chain(after))

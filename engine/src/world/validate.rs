@@ -56,7 +56,7 @@ impl World {
                 }
             }
             for &shape in &bodies.records[index].shapes {
-                let collider = &self.colliders.hot[shape as usize];
+                let collider = &self.collision.colliders.hot[shape as usize];
                 ensure!(
                     !collider.removed && collider.owner == bodies.owner(index),
                     "a shape has lost body {id}"
@@ -70,9 +70,9 @@ impl World {
     fn validate_contacts(&self) -> Result<(), String> {
         let (mut colours, mut touching) = (vec![0; self.contacts.colours.len()], 0);
         for (link, impulses, awake) in self.all_contacts() {
-            let (key, colour) = (self.colliders.key(link.shapes), Colour(link.colour));
+            let (key, colour) = (self.collision.colliders.key(link.shapes), Colour(link.colour));
             ensure!(
-                self.colliders.sides(link.shapes) == Some(link.shapes),
+                self.collision.colliders.sides(link.shapes) == Some(link.shapes),
                 "{key:?} should have no such contact"
             );
             ensure!(self.caches.pairs.knows(link.shapes), "the broad phase has forgotten {key:?}");
@@ -99,16 +99,21 @@ impl World {
             touching += usize::from(impulses.touching());
         }
         ensure!(colours == self.contacts.colours, "a body's colours are not those of its contacts");
-        ensure!(touching == self.events.touching_shapes(), "the touching pairs are miscounted");
+        ensure!(touching == self.events.touching_contacts(), "the touching pairs are miscounted");
         Ok(())
     }
 
     fn validate_pairs(&self) -> Result<(), String> {
         let (pairs, proxies) = (&self.caches.pairs, &self.caches.proxies);
-        let listed = pairs.candidates.len() + self.all_contacts().count();
+        let mut contacts: Vec<([u32; 2], u8)> =
+            self.all_contacts().map(|(link, ..)| (link.shapes, link.feature)).collect();
+        contacts.sort_unstable();
+        ensure!(contacts.is_sorted_by(|x, y| x < y), "a pair has two contacts of one feature");
+        contacts.dedup_by_key(|(shapes, _)| *shapes);
+        let listed = pairs.candidates.len() + contacts.len();
         ensure!(listed == pairs.known_count(), "a pair is listed twice, or known and not listed");
         for candidate in &pairs.candidates {
-            let key = self.colliders.key(candidate.shapes);
+            let key = self.collision.colliders.key(candidate.shapes);
             ensure!(
                 candidate.near == proxies.paired(candidate.shapes),
                 "{key:?} is filtered wrongly"
@@ -116,9 +121,10 @@ impl World {
         }
         let shapes = proxies.boxes.len() as u32;
         for pair in (0..shapes).flat_map(|second| (0..second).map(move |first| [first, second])) {
-            let missed =
-                proxies.paired(pair) && self.colliders.sides(pair).is_some() && !pairs.knows(pair);
-            ensure!(!missed, "the broad phase missed {:?}", self.colliders.key(pair));
+            let missed = proxies.paired(pair)
+                && self.collision.colliders.sides(pair).is_some()
+                && !pairs.knows(pair);
+            ensure!(!missed, "the broad phase missed {:?}", self.collision.colliders.key(pair));
         }
         Ok(())
     }

@@ -120,6 +120,11 @@ impl<'a> Body<'a> {
         self.record().properties.gravity_scale
     }
 
+    /// Whether it is kept from passing through bodies that move.
+    pub fn ccd(&self) -> bool {
+        self.record().properties.ccd
+    }
+
     /// Whether it is a dynamic body that sleeps.
     pub fn is_asleep(&self) -> bool {
         matches!(self.world.bodies.activities[self.slot], Activity::Asleep(_))
@@ -127,7 +132,7 @@ impl<'a> Body<'a> {
 
     /// Its shapes, in the order they were added.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
-        let ids = &self.world.colliders.ids;
+        let ids = &self.world.collision.colliders.ids;
         self.record().shapes.iter().map(|&shape| ids[shape as usize])
     }
 }

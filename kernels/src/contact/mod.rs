@@ -5,12 +5,14 @@
 
 mod build;
 mod reuse;
+mod seam;
 
 pub use build::{Placement, ReuseRules, Surface, build, carry_impulses};
 use bytemuck::{Pod, Zeroable};
 use isostep_math::lanes::Float32x4;
 use isostep_math::{Float32, Offset, Rotation};
 pub use reuse::{Refresh, relative_motion};
+pub use seam::{Face, least_gap, turn_normal};
 
 use crate::convert::float;
 use crate::solver::Layout;
@@ -22,6 +24,8 @@ pub struct Link {
     pub bodies: [u32; 2],
     /// The shape slots of sides `a` and `b`.
     pub shapes: [u32; 2],
+    /// Which of its pair's contacts it is.
+    pub feature: u8,
     /// Its place in the order in which each body meets its constraints.
     pub colour: u8,
     /// The smallest row layout that holds it.
