@@ -17,7 +17,8 @@ pub struct Solid {
     pub gyration: Vec3,
 }
 
-/// The solid of a shape of uniform `density`.
+/// The solid of a primitive of uniform `density`. A cone's gyration is about its centre of mass,
+/// which is halfway from its origin to its base.
 pub fn solid(kind: Kind, extents: Extents, density: Float32) -> Solid {
     let (core, radius) = (extents.core(), extents.radius());
     if kind == Kind::Box {
@@ -25,6 +26,20 @@ pub fn solid(kind: Kind, extents: Extents, density: Float32) -> Solid {
         let sums = Vec3::new(square.y + square.z, square.z + square.x, square.x + square.y);
         let mass = density * float(8.0) * core.x * core.y * core.z;
         return Solid { mass, gyration: sums * float(1.0 / 3.0) };
+    }
+    if kind == Kind::Cylinder || kind == Kind::Cone {
+        // As shares of a cylinder's volume, of the squared radius and of the squared half height.
+        let [volume, wide, tall] = if kind == Kind::Cone {
+            [float(1.0 / 3.0), float(0.15), float(0.15)]
+        } else {
+            [Float32::ONE, float(0.25), float(1.0 / 3.0)]
+        };
+        let (half, square) = (core.y, core.x * core.x);
+        let across = square * wide + half * half * tall;
+        return Solid {
+            mass: density * PI * square * (half + half) * volume,
+            gyration: Vec3::new(across, square * (wide + wide), across),
+        };
     }
     // A cylinder and the two halves of a ball, weighted by their shares of the volume.
     let (half, square) = (core.y, radius * radius);

@@ -18,6 +18,7 @@ pub use impact::{Impact, impact};
 use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Mask, Quat, Vec3, dispatch};
 pub use patches::{MOST_PATCHES, Patches, Touch};
+pub(crate) use round::Segments;
 pub use window::{LARGE_BOX, window};
 
 use crate::convert::float;
@@ -258,19 +259,19 @@ fn by_lane<L: Lanes>(vector: Vec3<L>, fourth: L) -> [Float32x4; 8] {
 /// How much separation a routine gives up, in a near tie, for the answer with more points or the
 /// one that a resting pair already has. `thickness` is the second shape's inner radius.
 #[inline(always)]
-fn preference<L: Lanes>(thickness: L) -> L {
+pub(crate) fn preference<L: Lanes>(thickness: L) -> L {
     (thickness * L::of(1e-3)).min(L::of(2e-4))
 }
 
 /// `-1` for a negative value and `1` otherwise, whatever the sign of a zero.
 #[inline(always)]
-fn side<L: Lanes>(value: L) -> L {
+pub(crate) fn side<L: Lanes>(value: L) -> L {
     L::select(value.less(L::zero()), L::of(-1.0), L::of(1.0))
 }
 
 /// The unit vector along axis 0, 1 or 2.
 #[inline(always)]
-fn unit(axis: usize) -> Vec3 {
+pub(crate) fn unit(axis: usize) -> Vec3 {
     let mut components = [Float32::ZERO; 3];
     components[axis] = Float32::ONE;
     components.into()

@@ -9,7 +9,7 @@ use crate::convert::{float, inverse_above};
 /// Segments in the first one's terms: the point `s` along the first is `first * s`, and the point
 /// `t` along the second is `offset + second * t`.
 #[derive(Clone, Copy)]
-pub(super) struct Segments<L> {
+pub(crate) struct Segments<L> {
     pub offset: Vec3<L>,
     pub first: Vec3<L>,
     pub second: Vec3<L>,

@@ -1,0 +1,120 @@
+//! The signed distance between two convex shapes: in closed form where there is one, and by
+//! search otherwise.
+
+use isostep_math::Float32;
+use isostep_math::lanes::Vec3;
+
+use super::difference::Pair;
+use super::gjk::{self, Outcome};
+use super::polish::polish;
+use super::shape::largest_axis;
+use super::{Convex, Posed, UP, ZERO, direction_of, epa};
+use crate::narrow::{side, unit};
+
+/// How two convex shapes lie against each other.
+#[derive(Clone, Copy, Debug)]
+pub struct Separation {
+    /// The distance between them, or minus the depth of their overlap.
+    pub distance: Float32,
+    /// The unit vector from the first towards the second.
+    pub normal: Vec3,
+    /// The nearest or deepest point of each.
+    pub points: [Vec3; 2],
+}
+
+impl Separation {
+    /// The same with the shapes exchanged.
+    #[inline]
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, points: [self.points[1], self.points[0]], ..self }
+    }
+
+    #[inline]
+    pub(super) fn moved(self, by: Vec3) -> Self {
+        Self { points: [self.points[0] + by, self.points[1] + by], ..self }
+    }
+}
+
+/// By GJK, and EPA if the cores overlap. `None` if they are more than `limit` apart.
+///
+/// The normal is that of a flat face whenever the face parts the shapes within 0.2 mm as well as
+/// the best direction, or within a thousandth of the thinner shape if that is less. `hint`, of any
+/// length, settles ties between directions.
+pub fn separation(
+    first: &Posed<'_>,
+    second: &Posed<'_>,
+    limit: Float32,
+    hint: Vec3,
+) -> Option<Separation> {
+    let pair = Pair::new(first, second);
+    Some(separate(&pair, limit, hint, pair.preference())?.moved(second.centre))
+}
+
+/// [`separation`] around the second shape's centre, with a given preference for faces.
+pub(super) fn separate(
+    pair: &Pair<'_>,
+    limit: Float32,
+    hint: Vec3,
+    preference: Float32,
+) -> Option<Separation> {
+    let [first, second] = &pair.shapes;
+    let found = sphere(first, second, hint)
+        .or_else(|| Some(sphere(second, first, -hint)?.flipped()))
+        .or_else(|| over_box_face(first, second, limit))
+        .or_else(|| search(pair, limit, direction_of(hint).unwrap_or(UP), preference))?;
+    (found.distance <= limit).then_some(found)
+}
+
+/// The answer for a primitive and a sphere.
+#[inline]
+fn sphere(first: &Posed<'_>, second: &Posed<'_>, hint: Vec3) -> Option<Separation> {
+    let Convex::Sphere { radius } = second.shape else { return None };
+    let nearest = first.nearest(second.centre, hint)?;
+    let points = [nearest.point, second.centre - nearest.normal * radius];
+    Some(Separation { distance: nearest.distance - radius, normal: nearest.normal, points })
+}
+
+/// The answer for a shape whose lowest point is well within a face of a box, as on a floor. If
+/// that face alone puts the shape beyond `limit`, only the distance means anything.
+#[inline]
+fn over_box_face(first: &Posed<'_>, second: &Posed<'_>, limit: Float32) -> Option<Separation> {
+    let Convex::Box { half } = first.shape else { return None };
+    let centre = first.to_local(second.centre);
+    let axis = largest_axis(centre.abs() - half);
+    let along = centre.to_array()[axis];
+    let outward = unit(axis) * side(along);
+    let normal = first.axes * outward;
+    let lowest = second.support(-normal);
+    let local = first.to_local(lowest);
+    let distance = local.dot(outward) - half.to_array()[axis];
+    // No way out is shorter for the whole shape than the shortest for one of its points.
+    let beyond = (local.abs() - half).to_array();
+    let within = beyond[(axis + 1) % 3].max(beyond[(axis + 2) % 3]) <= distance.min(ZERO)
+        && local.dot(outward) > ZERO;
+    let points = [lowest - normal * distance, lowest];
+    (within || distance > limit).then_some(Separation { distance, normal, points })
+}
+
+fn search(pair: &Pair<'_>, limit: Float32, hint: Vec3, preference: Float32) -> Option<Separation> {
+    let radii = [pair.shapes[0].shape.radius(), pair.shapes[1].shape.radius()];
+    let estimate = match gjk::search(pair, limit + (radii[0] + radii[1]), hint) {
+        Outcome::Beyond => return None,
+        Outcome::Apart(estimate) => estimate,
+        Outcome::Overlap(corners, best) => epa::search(pair, corners, best),
+    };
+    let axis = polish(pair, &estimate, preference);
+    let (mut normal, mut points) = (axis.normal, estimate.points);
+    let gap = axis.gap.max(estimate.axis.gap);
+
+    // Shapes that share a centre can often part as well backwards.
+    if pair.shapes[0].centre == Vec3::zero() && normal.dot(hint) < ZERO {
+        let mirrored = pair.shapes.iter().all(|posed| {
+            !matches!(posed.shape, Convex::Cone { .. } | Convex::Hull(_) | Convex::Triangle(_))
+        });
+        if mirrored {
+            (normal, points) = (-normal, [-points[0], -points[1]]);
+        }
+    }
+    let points = [points[0] + normal * radii[0], points[1] - normal * radii[1]];
+    Some(Separation { distance: gap - (radii[0] + radii[1]), normal, points })
+}
