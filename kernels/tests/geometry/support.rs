@@ -143,7 +143,7 @@ impl Draw {
         match kind {
             Kind::Sphere => Shape::sphere(x),
             Kind::Capsule => Shape::capsule(x, y),
-            Kind::Box => Shape::cuboid([x, y, z]),
+            _ => Shape::cuboid([x, y, z]),
         }
     }
 }

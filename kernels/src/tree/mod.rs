@@ -1,10 +1,15 @@
 //! An eight-way tree of coarse boxes with no pointers: node `i`'s children are `8i..8i + 8` of the
 //! level below. Leaves can move or vanish in place; adding one takes a rebuild.
 
-use bytemuck::cast;
+mod search;
+
+use bytemuck::{Pod, Zeroable, cast};
 use wide::i32x8;
 
-const FAN: usize = 8;
+/// The children of a node. Each aligned run of this many leaves shares one.
+pub const FAN: usize = 8;
+/// Enough levels for 2^32 leaves.
+const DEPTH: usize = 11;
 
 /// A box in coarse integer coordinates, closed on every side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +49,7 @@ impl Default for CoarseBox {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct Node {
     min: [[i32; FAN]; 3],
@@ -117,6 +122,11 @@ impl Tree {
         self.leaves.iter().map(|leaf| leaf.item)
     }
 
+    /// The box around each run of [`FAN`] leaves, in leaf order.
+    pub fn lowest_nodes(&self) -> impl Iterator<Item = CoarseBox> {
+        self.nodes[..self.leaves.len().div_ceil(FAN)].iter().map(Node::union)
+    }
+
     /// Replaces the contents by `items`, whose boxes `bounds` gives.
     pub fn rebuild(&mut self, items: &[u32], bounds: impl Fn(u32) -> CoarseBox) {
         self.leaves.clear();
@@ -180,8 +190,6 @@ impl Tree {
     /// Calls `found` with every item whose box overlaps `bounds`, and returns the nodes visited.
     #[inline]
     pub fn query(&self, bounds: &CoarseBox, mut found: impl FnMut(u32)) -> usize {
-        /// Enough levels for 2^32 leaves.
-        const DEPTH: usize = 11;
         let Some(root) = self.nodes.last() else { return 0 };
         let (min, max) = (bounds.min.map(i32x8::splat), bounds.max.map(i32x8::splat));
         let top = self.level_starts.len() - 1;
@@ -215,28 +223,6 @@ impl Tree {
 impl std::fmt::Debug for Tree {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Tree").field("leaves", &self.len()).finish_non_exhaustive()
-    }
-}
-
-impl Tree {
-    /// Visits every item whose box, grown by `grow` on each side, a ray meets within `limit`, the
-    /// nearer ones first as far as that is cheap. All is in the tree's units, and `direction` is a
-    /// unit vector. `visit` returns the limit from then on; a negative one ends the search. It errs
-    /// only by visiting too many.
-    pub fn cast(
-        &self,
-        _origin: [i64; 3],
-        _direction: isostep_math::lanes::Vec3,
-        _grow: [i32; 3],
-        _limit: i64,
-        _visit: impl FnMut(u32) -> i64,
-    ) {
-        todo!()
-    }
-
-    /// As [`cast`](Self::cast), for the items whose boxes are within `limit` of a point.
-    pub fn nearest(&self, _point: [i64; 3], _limit: i64, _visit: impl FnMut(u32) -> i64) {
-        todo!()
     }
 }
 
