@@ -36,7 +36,7 @@ mod tuning;
 mod world;
 
 pub use collision::{
-    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hull, Material,
+    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Query, Hull, Material,
     Mesh, Sdf, ShapeDef,
 };
 pub use dynamics::{Axes, BodyDef, BodyKind, MassDef};
