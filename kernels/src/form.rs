@@ -66,13 +66,12 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// Of two shapes, the one of higher rank is the target.
+    /// Of two shapes, the one of higher rank is the target, or else the larger: points are measured
+    /// from the other's centre, and so stay precise.
     fn rank(self) -> u8 {
         match self {
-            Self::Primitive(_) | Self::Hull(_) => 0,
-            Self::Cluster(_) => 1,
-            Self::Sdf(_) => 2,
-            Self::Mesh(_) | Self::HeightField(_) => 3,
+            Self::Primitive(_) | Self::Hull(_) | Self::Cluster(_) | Self::Sdf(_) => 0,
+            Self::Mesh(_) | Self::HeightField(_) => 1,
         }
     }
 }

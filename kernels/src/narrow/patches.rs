@@ -21,6 +21,7 @@ pub struct Touch {
 /// Collects touches, and merges those that share a plane. It is reused from pair to pair.
 #[derive(Default)]
 pub struct Patches {
+    pub(crate) volume: Option<Box<crate::volume::Scratch>>,
     touches: Vec<Touch>,
 }
 

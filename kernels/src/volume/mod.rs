@@ -1,118 +1,116 @@
 //! Solids that need not be convex: clusters of particles, and distance fields.
+//!
+//! Both meet other shapes the same way. Points or balls of one shape are measured against the
+//! other, each giving a [`Spot`](spots::Spot), and the spots are reduced to a few patches. The work
+//! is done in floats around the smaller shape's centre, so the larger may be of any size.
 
+mod bake;
+mod cloud;
+mod cluster;
+mod features;
+mod field;
+mod grid;
+mod ground;
+mod mass;
+mod pair;
+mod queries;
+mod reduce;
+mod sdf;
+mod skin;
+mod solid;
+mod spots;
+
+pub use cluster::{Cluster, MOST_PARTICLES};
 use isostep_math::lanes::Vec3;
 use isostep_math::{Direction, Distance, Float32, Offset};
+pub(crate) use pair::Scratch;
+pub use sdf::{MOST_SAMPLES, MOST_SAMPLES_A_SIDE, Sdf};
 
-use crate::form::Form;
-use crate::narrow::Patches;
-use crate::target::*;
-use crate::triangles::Mesh;
-use isostep_math::Pose;
+use crate::convert::{RAW_PER_ROTATION, float};
+use crate::target::Hit;
 
-/// Spheres of one radius, around the middle of their bounding box.
-#[derive(Debug)]
-pub struct Cluster {
-    /// Its size and hash.
-    pub summary: Summary,
-    /// Its mass properties, with every particle counted whole.
-    pub bulk: Bulk,
+/// 100 km in raw units: how far geometry may lie from its origin.
+const EXTENT: i64 = 100_000 << 20;
+/// 0.1 mm in raw units, rounded down: the least radius or voxel.
+const FINEST: i64 = 104;
+/// Over 2,000 km in raw units. No query can reach a shape from farther away.
+const LONGEST: i64 = 1 << 41;
+
+/// Which way things part when nothing else decides.
+const UP: Vec3 = Vec3::new(Float32::ZERO, Float32::ONE, Float32::ZERO);
+const AXES: [Vec3; 3] = [
+    Vec3::new(Float32::ONE, Float32::ZERO, Float32::ZERO),
+    UP,
+    Vec3::new(Float32::ZERO, Float32::ZERO, Float32::ONE),
+];
+
+/// The direction and length of a vector, unless it is too short to have a direction.
+#[inline]
+fn split(vector: Vec3) -> Option<(Vec3, Float32)> {
+    let length = vector.length();
+    // Dividing leaves a vector along an axis exactly unit, which a reciprocal would not.
+    (length > float(1e-15))
+        .then(|| (Vec3::new(vector.x / length, vector.y / length, vector.z / length), length))
 }
 
-impl Cluster {
-    /// From centres within 100 km of the origin, and a radius from 0.1 mm to 2 km in raw units.
-    pub fn new(_points: Vec<Offset>, _radius: i64) -> Result<Self, Refusal> {
-        todo!()
-    }
-
-    /// Adds the contacts of this cluster, at `pose` in the frame of `target`, as the second shape
-    /// of each patch. The target is a cluster, a distance field, a mesh or a height field.
-    pub fn patches_on(
-        &self,
-        _target: Form<'_>,
-        _pose: Pose,
-        _approach: &Approach,
-        _patches: &mut Patches,
-    ) {
-        todo!()
-    }
+#[inline]
+fn unit(vector: Vec3) -> Option<Vec3> {
+    split(vector).map(|(direction, _)| direction)
 }
 
-/// A signed distance field on a grid of voxels.
-#[derive(Debug)]
-pub struct Sdf {
-    /// Its size and hash.
-    pub summary: Summary,
-    /// Its mass properties: exactly the mesh's, if it was baked from one.
-    pub bulk: Bulk,
+/// The part of `vector` that is square to a unit vector.
+#[inline]
+fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
+    vector - axis * axis.dot(vector)
 }
 
-impl Sdf {
-    /// Sample `i + nx × (j + ny × k)` is the signed distance in metres, negative inside, at
-    /// `(i, j, k) × voxel`. The voxel size is in raw units, and at least 0.1 mm.
-    pub fn from_samples(
-        _counts: [usize; 3],
-        _voxel: i64,
-        _samples: Vec<Float32>,
-    ) -> Result<Self, Refusal> {
-        todo!()
-    }
+#[inline]
+fn direction_vector(direction: Direction) -> Vec3 {
+    Vec3::from(direction.raw().map(Float32::from_i32)) * (Float32::ONE / RAW_PER_ROTATION)
+}
 
-    /// The field of a closed mesh, in the same stored frame as that mesh. With no voxel size it
-    /// picks one that suits the mesh.
-    pub fn bake(_mesh: &Mesh, _voxel: Option<i64>) -> Result<Self, Refusal> {
-        todo!()
-    }
+#[inline]
+fn count(value: usize) -> Float32 {
+    Float32::from_i64(value as i64)
+}
 
-    /// As [`Cluster::patches_on`]. The target is a distance field, a mesh or a height field.
-    pub fn patches_on(
-        &self,
-        _target: Form<'_>,
-        _pose: Pose,
-        _approach: &Approach,
-        _patches: &mut Patches,
-    ) {
-        todo!()
+/// A wide integer as a float.
+fn wide(value: i128) -> Float32 {
+    match i64::try_from(value) {
+        Ok(value) => Float32::from_i64(value),
+        Err(_) => wide(value >> 32) * float(4_294_967_296.0),
     }
 }
 
-impl Target for Cluster {
-    fn ray(&self, _: &Ray) -> Option<Hit> {
-        todo!()
-    }
-    fn cast(&self, _: &Probe<'_>, _: Direction, _: Distance) -> Option<Hit> {
-        todo!()
-    }
-    fn closest(&self, _: Offset, _: Distance) -> Option<Hit> {
-        todo!()
-    }
-    fn overlap(&self, _: &Probe<'_>) -> Option<u32> {
-        todo!()
-    }
-    fn patches(&self, _: &Probe<'_>, _: &Approach, _: &mut Patches) {
-        todo!()
-    }
-    fn rise(&self, _: Offset, _: Vec3) -> Option<Float32> {
-        todo!()
-    }
+/// The corners of the box around some points, of which there is at least one.
+fn bounds(points: impl Iterator<Item = Offset>) -> [[i64; 3]; 2] {
+    points.map(Offset::raw).fold([[i64::MAX; 3], [i64::MIN; 3]], |[low, high], point| {
+        [[0, 1, 2].map(|i| low[i].min(point[i])), [0, 1, 2].map(|i| high[i].max(point[i]))]
+    })
 }
 
-impl Target for Sdf {
-    fn ray(&self, _: &Ray) -> Option<Hit> {
-        todo!()
+/// The middle of a box, and half extents around it that hold the box.
+fn middle_and_half([low, high]: [[i64; 3]; 2]) -> (Offset, Offset) {
+    let middle = Offset::from_raw([0, 1, 2].map(|i| (low[i] + high[i]) >> 1));
+    (middle, Offset::from_raw(high) - middle)
+}
+
+/// The hit of a ray or a probe that starts inside.
+fn starts_inside(point: Offset, direction: Direction, part: u32) -> Hit {
+    Hit { distance: Distance::ZERO, point, normal: -direction_vector(direction), part }
+}
+
+/// The shares of the way from `from` to `from + along` between which it is in a box.
+fn clip(from: Vec3, along: Vec3, [low, high]: [Vec3; 2]) -> Option<[Float32; 2]> {
+    let (mut enter, mut leave) = (Float32::ZERO, Float32::ONE);
+    let (below, above) = ((low - from).to_array(), (high - from).to_array());
+    for (axis, rate) in along.to_array().into_iter().enumerate() {
+        if rate.abs() > float(1e-20) {
+            let (first, second) = (below[axis] / rate, above[axis] / rate);
+            (enter, leave) = (enter.max(first.min(second)), leave.min(first.max(second)));
+        } else if below[axis] > Float32::ZERO || above[axis] < Float32::ZERO {
+            return None;
+        }
     }
-    fn cast(&self, _: &Probe<'_>, _: Direction, _: Distance) -> Option<Hit> {
-        todo!()
-    }
-    fn closest(&self, _: Offset, _: Distance) -> Option<Hit> {
-        todo!()
-    }
-    fn overlap(&self, _: &Probe<'_>) -> Option<u32> {
-        todo!()
-    }
-    fn patches(&self, _: &Probe<'_>, _: &Approach, _: &mut Patches) {
-        todo!()
-    }
-    fn rise(&self, _: Offset, _: Vec3) -> Option<Float32> {
-        todo!()
-    }
+    (enter <= leave).then_some([enter, leave])
 }
