@@ -5,6 +5,7 @@ use isostep_math::lanes::Vec3;
 use smallvec::SmallVec;
 
 use super::difference::{Axis, Corner, Estimate, Exact, Pair, crossing};
+use super::polish::polish;
 use super::{ONE, UP, direction_of};
 
 /// Only round shapes that are nearly concentric need as many. Their depth is then much the same
@@ -27,8 +28,14 @@ struct Polytope {
     faces: SmallVec<[Face; 2 * MOST_CORNERS]>,
 }
 
-/// Starts from a tetrahedron that holds the origin, and the best axis so far.
-pub(super) fn search(pair: &Pair<'_>, mut start: [Corner; 4], mut best: Axis) -> Estimate {
+/// Starts from a tetrahedron that holds the origin, and the best axis so far. The answer is
+/// polished, with a `preference` for faces.
+pub(super) fn search(
+    pair: &Pair<'_>,
+    mut start: [Corner; 4],
+    mut best: Axis,
+    preference: Float32,
+) -> Estimate {
     let [a, b, c, d] = start.map(|corner| corner.at);
     match (b - a).cross(c - a).dot(d - a) {
         0 => return Estimate::blend(best, [start[0], start[1], start[2]], [1; 3]),
@@ -52,7 +59,13 @@ pub(super) fn search(pair: &Pair<'_>, mut start: [Corner; 4], mut best: Axis) ->
             best = Axis { normal, gap };
         }
         if best.gap >= enough || polytope.corners.len() == MOST_CORNERS || !polytope.grow(corner) {
-            return polytope.estimate(best, nearest);
+            let mut estimate = polytope.estimate(best, nearest);
+            polish(pair, &mut estimate, preference);
+            // Where directions tie, the polished one may lead to quite another place.
+            if (estimate.axis.normal - best.normal).length() * best.gap.abs() > pair.level() {
+                return polytope.estimate(estimate.axis, nearest);
+            }
+            return estimate;
         }
     }
 }

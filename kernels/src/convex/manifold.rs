@@ -67,7 +67,7 @@ pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Pat
 
     let spots = &mut clipper.spots;
     let least = spots.iter().fold(FAR, |least, spot| least.min(spot.gap));
-    if least > (found.distance + level + level).min(margin) {
+    if least > (found.distance + level + clipper.slack).min(margin) {
         spots.push(Spot { point: nearest[1], gap: found.distance });
     }
     patch.clearance = (found.distance.max(ZERO) + lower_rest.min(upper_rest)).min(FAR);

@@ -16,15 +16,17 @@ use crate::narrow::side;
 /// A face that is turned farther from the direction than this cosine cannot be the one.
 const FACING: Float32 = float(0.5);
 /// A direction this near the normals of a curved side, in radians, may be one of them.
-const ON_SIDE: Float32 = float(0.01);
+const ON_SIDE: Float32 = float(0.03);
 /// Lines with a smaller squared sine between them cross at too uncertain an angle to be tried first.
 const NEARLY_PARALLEL: Float32 = float(1e-4);
 
-/// The best normal for `estimate`. A face may be `preference` worse than the search's direction.
-pub(super) fn polish(pair: &Pair<'_>, estimate: &Estimate, preference: Float32) -> Axis {
-    face(pair, estimate.axis, preference)
-        .or_else(|| curved_side(pair, estimate))
-        .unwrap_or(estimate.axis)
+/// Gives `estimate` its best normal. A face may be `preference` worse than the search's direction,
+/// but the gap stays the best that is known.
+pub(super) fn polish(pair: &Pair<'_>, estimate: &mut Estimate, preference: Float32) {
+    let found = estimate.axis;
+    let axis =
+        face(pair, found, preference).or_else(|| curved_side(pair, estimate)).unwrap_or(found);
+    estimate.axis = Axis { normal: axis.normal, gap: axis.gap.max(found.gap) };
 }
 
 /// The first shape's face wins near ties, so that rounding cannot flip a resting pair.
@@ -95,13 +97,19 @@ fn curved_side(pair: &Pair<'_>, estimate: &Estimate) -> Option<Axis> {
         let longest = edges[largest_axis(edges.map(Vec3::length_squared).into())];
         direction_of(longest).map(|axis| Fan { axis, along: ZERO })
     };
-    let through_point = direction_of(radial(shape.to_local(point)))
-        .map(|outward| (shape.axes * outward * slant[0] + shape.axes.y * slant[1]) * signs[round]);
+    let facing = |local: Vec3| {
+        let outward = shape.axes * direction_of(radial(local))?;
+        Some((outward * slant[0] + shape.axes.y * slant[1]) * signs[round])
+    };
+    let through_point = facing(shape.to_local(point));
     let across_line = line.and_then(|line| fan.meet(line, found.normal));
     let crossed =
         line.is_some_and(|line| line.axis.cross(fan.axis).length_squared() > NEARLY_PARALLEL);
     let candidates =
         if crossed { [across_line, through_point] } else { [through_point, across_line] };
-    let mut axes = candidates.into_iter().flatten().map(|normal| pair.axis(normal));
+    // On a shared axis every normal of the side is as good as the rest.
+    let nearest =
+        std::iter::once_with(|| facing(shape.axes.transpose_mul(found.normal * signs[round])));
+    let mut axes = candidates.into_iter().chain(nearest).flatten().map(|normal| pair.axis(normal));
     axes.find(|axis| axis.gap >= found.gap - pair.noise)
 }

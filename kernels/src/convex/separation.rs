@@ -9,6 +9,7 @@ use super::gjk::{self, Outcome};
 use super::polish::polish;
 use super::shape::largest_axis;
 use super::{Convex, Posed, UP, ZERO, direction_of, epa};
+use crate::convert::float;
 use crate::narrow::{side, unit};
 
 /// How two convex shapes lie against each other.
@@ -96,15 +97,18 @@ fn over_box_face(first: &Posed<'_>, second: &Posed<'_>, limit: Float32) -> Optio
 }
 
 fn search(pair: &Pair<'_>, limit: Float32, hint: Vec3, preference: Float32) -> Option<Separation> {
+    /// Points this many times the rounding apart give a direction.
+    const WIDE: Float32 = float(1e4);
     let radii = [pair.shapes[0].shape.radius(), pair.shapes[1].shape.radius()];
     let estimate = match gjk::search(pair, limit + (radii[0] + radii[1]), hint) {
         Outcome::Beyond => return None,
-        Outcome::Apart(estimate) => estimate,
-        Outcome::Overlap(corners, best) => epa::search(pair, corners, best),
+        Outcome::Apart(mut estimate) => {
+            polish(pair, &mut estimate, preference);
+            estimate
+        }
+        Outcome::Overlap(corners, best) => epa::search(pair, corners, best, preference),
     };
-    let axis = polish(pair, &estimate, preference);
-    let (mut normal, mut points) = (axis.normal, estimate.points);
-    let gap = axis.gap.max(estimate.axis.gap);
+    let (mut normal, mut points, gap) = (estimate.axis.normal, estimate.points, estimate.axis.gap);
 
     // Shapes that share a centre can often part as well backwards.
     if pair.shapes[0].centre == Vec3::zero() && normal.dot(hint) < ZERO {
@@ -115,6 +119,9 @@ fn search(pair: &Pair<'_>, limit: Float32, hint: Vec3, preference: Float32) -> O
             (normal, points) = (-normal, [-points[0], -points[1]]);
         }
     }
-    let points = [points[0] + normal * radii[0], points[1] - normal * radii[1]];
+    // Across a wide gap the points may lie a little off the normal, and must still meet when grown.
+    let wide = gap > pair.noise * WIDE;
+    let between = wide.then(|| direction_of(points[1] - points[0])).flatten().unwrap_or(normal);
+    let points = [points[0] + between * radii[0], points[1] - between * radii[1]];
     Some(Separation { distance: gap - (radii[0] + radii[1]), normal, points })
 }

@@ -149,17 +149,7 @@ impl Convex<'_> {
             }
             Self::Cylinder { .. } => Some(UP * side(direction.y)),
             Self::Cone { .. } => Some(-UP),
-            Self::Hull(hull) => {
-                let mut best = (None, -FAR);
-                for face in &hull.faces {
-                    // Unlike a cosine, this still tells apart normals that nearly agree.
-                    let score = -(face.normal - direction).length_squared();
-                    if score > best.1 {
-                        best = (Some(face.normal), score);
-                    }
-                }
-                best.0
-            }
+            Self::Hull(hull) => Some(hull.facing(direction).normal),
             Self::Triangle(corners) => {
                 triangle_normal(corners).map(|normal| normal * side(normal.dot(direction)))
             }

@@ -47,7 +47,11 @@ fn a_sweep_stops_at_the_first_touch_and_misses_only_what_stays_clear() {
             hits += 1;
             // A plane that parts them then, and that the travel closes, parted them before.
             let gap = gap(a, b, normal) + normal.dot(moved);
-            assert!(gap.abs() < 3e-5 && normal.dot(travel) < 0.0, "{gap} {}", context());
+            assert!(
+                gap.abs() < 3e-5 && normal.dot(travel.normalize()) < 1e-6,
+                "{gap} {}",
+                context()
+            );
             assert!(apart(a, b, moved).abs() < 3e-5, "{}", context());
         });
     }

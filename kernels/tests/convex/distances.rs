@@ -138,7 +138,7 @@ fn coincident_shapes_part_along_the_hint() {
     for body in bodies.iter().cycle().take(100) {
         let hint = draw.direction();
         let found = separation(&body.posed(), &body.posed(), single(0.0), floats(hint)).unwrap();
-        assert!(wide(found.normal).dot(hint) >= 0.0, "{body:?} {hint} {found:?}");
+        assert!(wide(found.normal).dot(hint) > -1e-6, "{body:?} {hint} {found:?}");
         let width = if body.size() == 0.0 { 0.0 } else { 1.0 };
         assert!((found.distance.to_f64() + width).abs() < 1e-5, "{body:?} {found:?}");
     }

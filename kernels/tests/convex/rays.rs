@@ -48,7 +48,8 @@ fn rays_from_any_range_hit_where_the_distance_first_reaches_zero() {
         let (body, slack) = (draw.body(kind, size), size * 1e-5 + 3e-6);
         for _ in 0..30 {
             let ways = [draw.direction(), draw.direction(), draw.pick(&DVec3::AXES)];
-            let way = DVec3::from(direction(draw.pick(&ways)).to_f64());
+            let direction = direction(draw.pick(&ways));
+            let way = DVec3::from(direction.to_f64());
             let back = draw.magnitude(size * 0.01, 3e5) * draw.pick(&[1.0, 1.0, 1.0, -1e-4]);
             let origin = DVec3::from(offset(draw.in_cube() * size * 0.4 - way * back).to_f64());
             let along = |travelled: f64| body.distance(origin + way * travelled);
@@ -58,8 +59,7 @@ fn rays_from_any_range_hit_where_the_distance_first_reaches_zero() {
                 let (near, far) = (low + (high - low) / 3.0, high - (high - low) / 3.0);
                 (low, high) = if along(near) <= along(far) { (low, far) } else { (near, high) };
             }
-            let ray =
-                Ray { origin: offset(origin), direction: direction(way), limit: Distance::MAX };
+            let ray = Ray { origin: offset(origin), direction, limit: Distance::MAX };
             let Some(hit) = body.target().ray(&ray) else {
                 assert!(along(low) > -slack, "{body:?} {origin} {way}");
                 continue;
