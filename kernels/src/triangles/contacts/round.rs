@@ -1,0 +1,224 @@
+//! Spheres and capsules against triangles, four triangles at a time.
+
+use isostep_math::Float32;
+use isostep_math::lanes::{Float32x4, Lanes, Mask, Vec3};
+
+use super::setting::Setting;
+use super::{Body, Known, Near};
+use crate::convert::{float, metres, offset_vector, vector_offset};
+use crate::convex::Separation;
+use crate::narrow::{Patch, set_bits};
+use crate::triangles::exact::{Corners, Raw, sub};
+use crate::triangles::facet::Facet;
+use crate::triangles::nearest::{Faces, Nearest};
+use crate::triangles::segment;
+
+/// A core closer than this, in metres, meets the triangle, and gives no direction.
+const MET: Float32 = float(1e-5);
+/// A capsule lies along an edge wherever the direction from the edge is within this cosine of the
+/// normal, and leans along the capsule by no more than [`LEAN`].
+const ALIGNED: Float32 = float(0.995);
+const LEAN: Float32 = float(0.01);
+
+/// A capsule if `LONG`, and otherwise a sphere.
+pub(super) struct Round<const LONG: bool> {
+    pub axis: Vec3,
+    pub half: Float32,
+    pub radius: Float32,
+}
+
+impl<const LONG: bool> Round<LONG> {
+    #[inline(always)]
+    fn core<L: Lanes>(&self) -> Option<(Vec3<L>, L)> {
+        LONG.then(|| (Vec3::splat(self.axis), L::splat(self.half)))
+    }
+
+    /// The core's point at `along`, moved to the surface against `normal`.
+    #[inline(always)]
+    fn skin(&self, along: Float32, normal: Vec3) -> Vec3 {
+        if LONG { self.axis * along - normal * self.radius } else { normal * -self.radius }
+    }
+
+    #[inline(always)]
+    fn classify(&self, setting: &Setting, upward: Vec3, at: &Nearest<Float32>) -> Near {
+        let face = setting.face(upward, upward * -at.middle);
+        let met = at.distance <= MET + self.half * float(1e-6);
+        let (normal, on_probe, distance) = if met {
+            let lowest = self.lowest(face);
+            (face, lowest, face.dot(lowest + upward * at.middle))
+        } else {
+            let normal = match at.over {
+                true if at.between.dot(upward) < Float32::ZERO => -upward,
+                true => upward,
+                false => at.between * (Float32::ONE / at.distance),
+            };
+            (normal, self.skin(at.along, normal), at.distance - self.radius)
+        };
+        let points = [on_probe - normal * distance, on_probe];
+        Near { found: Separation { distance, normal, points }, face, over: met | at.over }
+    }
+}
+
+impl<const LONG: bool> Body for Round<LONG> {
+    const BALL: bool = !LONG;
+    const ROUND: bool = true;
+
+    #[inline(always)]
+    fn rank(
+        &self,
+        setting: &Setting,
+        facets: &[Facet],
+        mut offer: impl FnMut(usize, Float32, Known),
+    ) {
+        let (travel, zero) = (Vec3::splat(setting.travel), Float32x4::ZERO);
+        let reach = Float32x4::splat(self.radius + setting.margin);
+        for (batch, facets) in facets.chunks(4).enumerate() {
+            let last = facets.len() - 1;
+            let corner =
+                |index: usize| Vec3::gather(|lane| facets[lane.min(last)].corners[index]).0;
+            let upward = Vec3::<Float32x4>::gather(|lane| facets[lane.min(last)].upward).0;
+            let faces = Faces::new([corner(0), corner(1), corner(2)], upward);
+            let at = faces.nearest(self.core());
+            // Both sides are times the distance, which may be zero.
+            let closing = (-at.between.dot(travel)).max(zero);
+            let within = ((at.distance - reach) * at.distance).less_equal(closing);
+            for lane in set_bits(within.bits(), facets.len()) {
+                let (upward, at) = (vector_of(faces.normal, lane), lane_of(&at, lane));
+                let near = self.classify(setting, upward, &at);
+                let (face, facet) = (near.face, &facets[lane]);
+                let Some(key) = setting.key(near.found.distance, near.found.normal) else {
+                    continue;
+                };
+                let (lowest, middle) = (self.lowest(face), face.dot(upward) * at.middle);
+                if setting.one_sided && middle < face.dot(lowest) {
+                    continue;
+                }
+                let gap = middle + face.dot(lowest);
+                let Some(bound) = setting.key(gap, face) else { continue };
+                let (mut known, mut over) = (Known::Now(near), near.over);
+                if setting.stands_across(gap, face) {
+                    let time = setting.landing(gap, face);
+                    over = setting.lands_on(facet, face, lowest, time);
+                    if over {
+                        known = Known::Later(time);
+                    }
+                }
+                let lead = if over { setting.tolerance } else { Float32::ZERO };
+                offer(4 * batch + lane, key.max(bound) - lead, known);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn near(&self, setting: &Setting, facet: &Facet) -> Option<Near> {
+        let faces = Faces::new(facet.points(), facet.upward.into());
+        Some(self.classify(setting, faces.normal, &faces.nearest(self.core())))
+    }
+
+    /// Floats lose the closest points of a capsule that lies nearly along an edge.
+    fn refine(&self, found: &mut Separation, whole: impl FnOnce() -> (Corners, Raw)) {
+        if !LONG {
+            return;
+        }
+        let ((corners, centre), arm) = (whole(), vector_offset(self.axis * self.half).raw());
+        let corners = corners.map(|corner| sub(corner, centre));
+        let closest = segment::closest([sub([0; 3], arm), arm], &corners);
+        if let Some(normal) = closest.normal {
+            let on_probe = offset_vector(closest.on_segment) - normal * self.radius;
+            let distance = metres(closest.distance.raw()) - self.radius;
+            let points = [offset_vector(closest.on_triangle), on_probe];
+            *found = Separation { distance, normal, points };
+        }
+    }
+
+    #[inline(always)]
+    fn lowest(&self, normal: Vec3) -> Vec3 {
+        let rises = self.axis.dot(normal) > Float32::ZERO;
+        self.skin(if rises { -self.half } else { self.half }, normal)
+    }
+
+    #[inline(always)]
+    fn on_plane(&self, setting: &Setting, normal: Vec3, height: Float32) -> Patch {
+        let mut patch = Patch::new(normal);
+        for &along in &[-self.half, self.half][..1 + usize::from(LONG)] {
+            let point = self.skin(along, normal);
+            patch.offer(point.with(normal.dot(point) - height), setting.limit);
+        }
+        patch
+    }
+
+    fn on_face(&self, setting: &Setting, facet: &Facet, normal: Vec3, height: Float32) -> Patch {
+        let (mut patch, mut low, mut high) = (Patch::new(normal), -self.half, self.half);
+        for (corner, inward) in facet.sides(normal) {
+            // The slack keeps a capsule that lies along an edge on both of its triangles.
+            let inside = inward.length() * MET - inward.dot(corner);
+            let rate = inward.dot(self.axis);
+            if inside + rate.abs() * self.half < Float32::ZERO {
+                return patch;
+            } else if rate > Float32::ZERO {
+                low = low.max(-inside / rate);
+            } else if rate < Float32::ZERO {
+                high = high.min(-inside / rate);
+            }
+        }
+        if low <= high {
+            for point in [self.skin(low, normal), self.skin(high, normal)] {
+                patch.offer(point.with(normal.dot(point) - height), setting.limit);
+            }
+        }
+        patch
+    }
+
+    #[inline(always)]
+    fn on_edge(&self, setting: &Setting, _: &Facet, found: &Separation) -> Patch {
+        let mut patch = Patch::new(found.normal);
+        patch.offer(found.points[1].with(found.distance), setting.limit);
+        patch
+    }
+
+    /// Tries a ball at each place where a stretch of contact can end: abreast of a corner, or as
+    /// near to it as the capsule goes, and where the capsule crosses an edge.
+    fn beside(&self, setting: &Setting, facet: &Facet, normal: Vec3, mut emit: impl FnMut(Patch)) {
+        let (axis, half) = (self.axis, self.half);
+        let (corners, one) = (facet.points(), Faces::new(facet.points(), facet.upward.into()));
+        let [a, b, c] = corners.map(|corner| Lanes::clamp(corner.dot(axis), -half, half));
+        let places = [a, b, c, one.nearest(self.core()).along];
+        let balls = Vec3::splat(axis) * Float32x4::new(places);
+        let corners = corners.map(|corner| Vec3::splat(corner) - balls);
+        let at = Faces { corners, normal: Vec3::splat(one.normal) }.nearest(None);
+        let within = at.distance.less_equal(Float32x4::splat(self.radius + setting.margin));
+        let face = setting.face(one.normal, one.corners[0]);
+        for lane in set_bits(within.bits(), 4) {
+            let (at, along) = (lane_of(&at, lane), places[lane]);
+            if at.distance <= MET || places[..lane].contains(&along) {
+                continue;
+            }
+            let away = at.between * (Float32::ONE / at.distance);
+            let aligned = away.dot(normal) > ALIGNED && (away - normal).dot(axis).abs() < LEAN;
+            let normal = match at.over && along.abs() == half && away.dot(face) > Float32::ZERO {
+                true => face,
+                false if aligned => normal,
+                false => continue,
+            };
+            let mut patch = Patch::new(normal);
+            patch.offer(self.skin(along, normal).with(at.distance - self.radius), setting.limit);
+            emit(patch);
+        }
+    }
+}
+
+#[inline(always)]
+fn vector_of(vectors: Vec3<Float32x4>, lane: usize) -> Vec3 {
+    Vec3::new(vectors.x.to_array()[lane], vectors.y.to_array()[lane], vectors.z.to_array()[lane])
+}
+
+#[inline(always)]
+fn lane_of(at: &Nearest<Float32x4>, lane: usize) -> Nearest<Float32> {
+    Nearest {
+        between: vector_of(at.between, lane),
+        distance: at.distance.to_array()[lane],
+        along: at.along.to_array()[lane],
+        middle: at.middle.to_array()[lane],
+        over: at.over.bits() >> lane & 1 == 1,
+    }
+}
