@@ -9,12 +9,14 @@ use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 use isostep_scene::{Scene, Simulation};
 
 /// Name, size and frames. Each runs long enough for its bodies to be in lasting contact.
-const CASES: [(&str, usize, u64); 5] = [
+const CASES: [(&str, usize, u64); 7] = [
     ("crowd", 1000, 240),
     ("melee", 4000, 60),
     ("pile", 1000, 180),
     ("pyramids", 1100, 60),
+    ("terrain", 512, 180),
     ("mixed", 720, 300),
+    ("shapes", 200, 120),
 ];
 
 /// The time spent in the step calls alone.

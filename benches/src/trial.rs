@@ -11,7 +11,7 @@ use crate::engines::Engine;
 use crate::judge::{self, Penetration};
 
 /// The built-in scenes that use only what every engine's harness passes on.
-pub const SCENES: [&str; 5] = ["crowd", "crowd100k", "melee", "pile", "pyramids"];
+pub const SCENES: [&str; 6] = ["crowd", "crowd100k", "melee", "pile", "pyramids", "terrain"];
 
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,6 +4,8 @@
 
 #![forbid(unsafe_code)]
 
+mod answers;
+mod broad_phase;
 mod destination;
 mod inspect;
 mod progress;
@@ -27,7 +29,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Simulate a scene, and print its speed and state hash
+    /// Simulate a scene, and print its speed, its state hash and the answers to its queries
     Run(run::Args),
     /// List the built-in scenes
     Scenes,

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{HumanCount, ProgressBar};
-use isostep::World;
+use isostep::{Tuning, World};
 use isostep_scene::Simulation;
 use serde::Serialize;
 
+use crate::answers::Record;
+use crate::broad_phase::BroadPhase;
 use crate::progress;
 use crate::scene_args::SceneArgs;
 use crate::states::Recorder;
@@ -21,6 +23,9 @@ pub struct Args {
     /// Threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     threads: Option<usize>,
+    /// How pairs of shapes are searched for; the result is the same for all
+    #[arg(long, value_name = "KIND", value_enum, ignore_case = true, default_value_t)]
+    broad_phase: BroadPhase,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -47,10 +52,16 @@ pub fn run(args: &Args) -> Result<()> {
         "--states: this would overwrite the scene file"
     );
     let (scene, frames) = args.scene.open()?;
+    let states = args.states.as_ref().and_then(|states| states.canonicalize().ok());
+    ensure!(
+        !states.is_some_and(|states| scene.files().contains(&states)),
+        "--states: this would overwrite a file that the scene reads"
+    );
     let name = scene.name().to_owned();
     let mut simulation = Simulation::new(&scene)?;
     // A large scene's description is not small, and the run has no more use for it.
     drop(scene);
+    simulation.world_mut().set_tuning(args.broad_phase.apply(Tuning::default()));
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     simulation
         .world_mut()
@@ -63,12 +74,17 @@ pub fn run(args: &Args) -> Result<()> {
     let tally = simulate(&mut simulation, frames, recorder, args.every, bar)?;
 
     let world = simulation.world();
+    let answers: Vec<_> = simulation.answers()?.into_iter().map(Record::from).collect();
     if args.json {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&Outcome::new(world, &tally))?)?;
+        writeln!(
+            io::stdout(),
+            "{}",
+            serde_json::to_string(&Outcome::new(world, &tally, answers))?
+        )?;
     } else if stdout_has_states {
-        summarise(&mut io::stderr(), &name, world, &tally)?;
+        summarise(&mut io::stderr(), &name, world, &tally, &answers)?;
     } else {
-        summarise(&mut io::stdout(), &name, world, &tally)?;
+        summarise(&mut io::stdout(), &name, world, &tally, &answers)?;
     }
     Ok(())
 }
@@ -134,23 +150,32 @@ struct Outcome {
     threads: usize,
     hash: String,
     ms_per_step: f64,
-    /// Part of the format, and empty because a scene with queries is refused.
-    queries: [(); 0],
+    queries: Vec<Record>,
 }
 
 impl Outcome {
-    fn new(world: &World, tally: &Tally) -> Self {
+    fn new(world: &World, tally: &Tally, queries: Vec<Record>) -> Self {
         let (frame, threads, hash) = (world.frame(), world.threads(), world.hash().to_string());
-        Self { frame, threads, hash, ms_per_step: tally.ms_per_step(), queries: [] }
+        Self { frame, threads, hash, ms_per_step: tally.ms_per_step(), queries }
     }
 }
 
-fn summarise(out: &mut dyn Write, name: &str, world: &World, tally: &Tally) -> io::Result<()> {
+fn summarise(
+    out: &mut dyn Write,
+    name: &str,
+    world: &World,
+    tally: &Tally,
+    answers: &[Record],
+) -> io::Result<()> {
     writeln!(out, "scene            {name}")?;
     writeln!(out, "bodies           {}", HumanCount(world.body_count() as u64))?;
     writeln!(out, "frames           {}", HumanCount(world.frame()))?;
     writeln!(out, "threads          {}", world.threads())?;
     writeln!(out, "time a step      {:.3} ms", tally.ms_per_step())?;
     writeln!(out, "bodies a second  {}", HumanCount(tally.bodies_per_second()))?;
-    writeln!(out, "state hash       {}", world.hash())
+    writeln!(out, "state hash       {}", world.hash())?;
+    for (index, answer) in answers.iter().enumerate() {
+        writeln!(out, "{:<16} {answer}", format!("query[{index}]"))?;
+    }
+    Ok(())
 }

@@ -34,6 +34,8 @@ impl Recorder {
             let what = match event {
                 Event::ContactBegin { a, b, .. } => What::ContactBegin { a: a.get(), b: b.get() },
                 Event::ContactEnd { a, b, .. } => What::ContactEnd { a: a.get(), b: b.get() },
+                Event::SensorEnter { a, b, .. } => What::SensorEnter { a: a.get(), b: b.get() },
+                Event::SensorExit { a, b, .. } => What::SensorExit { a: a.get(), b: b.get() },
                 Event::Range { body, quantity, .. } => {
                     What::Range { a: body.get(), quantity: quantity.name() }
                 }
@@ -133,5 +135,7 @@ struct EventRecord {
 enum What {
     ContactBegin { a: u64, b: u64 },
     ContactEnd { a: u64, b: u64 },
+    SensorEnter { a: u64, b: u64 },
+    SensorExit { a: u64, b: u64 },
     Range { a: u64, quantity: &'static str },
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use isostep::{StateHash, Tuning};
 use isostep_scene::{Scene, Simulation};
 
+use crate::broad_phase::BroadPhase;
 use crate::progress;
 use crate::scene_args::SceneArgs;
 
@@ -17,6 +18,10 @@ pub struct Args {
     /// Thread counts to compare
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "1,2,8")]
     threads: Vec<usize>,
+    /// Broad phases to compare, each on every thread count
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', default_value = "tree")]
+    #[arg(value_enum, ignore_case = true)]
+    broad_phase: Vec<BroadPhase>,
     /// Also run each thread count with odd job sizes, lane widths and caches, drawn from SEED
     #[arg(long, value_name = "SEED")]
     scramble: Option<u64>,
@@ -44,29 +49,43 @@ struct Run {
 }
 
 impl Run {
-    fn new(scene: &Scene, threads: usize, scramble: Option<u64>) -> Result<Self> {
+    fn new(
+        scene: &Scene,
+        threads: usize,
+        broad_phase: BroadPhase,
+        scramble: Option<u64>,
+    ) -> Result<Self> {
         let mut simulation = Simulation::new(scene)?;
         let mut label =
             if threads == 1 { "1 thread".to_owned() } else { format!("{threads} threads") };
+        if broad_phase != BroadPhase::default() {
+            label += &format!(" by {}", broad_phase.name());
+        }
         if let Some(seed) = scramble {
-            simulation.world_mut().set_tuning(Tuning::scrambled(seed));
             label += &format!(" scrambled with seed {seed}");
         }
+        let tuning = scramble.map_or_else(Tuning::default, Tuning::scrambled);
+        simulation.world_mut().set_tuning(broad_phase.apply(tuning));
         simulation.world_mut().set_threads(threads).context("invalid --threads")?;
         Ok(Self { label, simulation })
     }
 }
 
 pub fn verify(args: &Args) -> Result<()> {
-    let plain = args.threads.iter().map(|&threads| (threads, None));
-    let scrambled =
-        args.threads.iter().filter_map(|&threads| Some((threads, Some(args.scramble?))));
-    let plans: Vec<_> = plain.chain(scrambled).collect();
-    ensure!(plans.len() > 1, "there is nothing to compare: give two --threads, or --scramble");
+    let mut plans = Vec::new();
+    for scramble in std::iter::once(None).chain(args.scramble.map(Some)) {
+        for &broad_phase in &args.broad_phase {
+            plans.extend(args.threads.iter().map(|&threads| (threads, broad_phase, scramble)));
+        }
+    }
+    ensure!(
+        plans.len() > 1,
+        "there is nothing to compare: give two --threads, two of --broad-phase, or --scramble"
+    );
 
     let (scene, frames) = args.scene.open()?;
-    let runs = plans.into_iter().map(|(threads, scramble)| Run::new(&scene, threads, scramble));
-    let mut runs = runs.collect::<Result<Vec<_>>>()?;
+    let start = |(threads, broad_phase, scramble)| Run::new(&scene, threads, broad_phase, scramble);
+    let mut runs = plans.into_iter().map(start).collect::<Result<Vec<_>>>()?;
     let hash = step_together(&mut runs, frames)?;
 
     let labels: Vec<_> = runs.iter().map(|run| run.label.as_str()).collect();
@@ -114,7 +133,8 @@ mod tests {
                 "body = [{{ mass = 1 }}]\n\
                  command = [{{ frame = 4, type = 'impulse', body = 1, value = [{push}, 0, 0] }}]"
             );
-            Run::new(&Scene::parse("test", &text, Format::Toml).unwrap(), threads, None).unwrap()
+            let scene = Scene::parse("test", &text, Format::Toml).unwrap();
+            Run::new(&scene, threads, BroadPhase::Tree, None).unwrap()
         });
         let error = step_together(&mut runs, 10).unwrap_err();
         let [first, _, third] = runs.map(|run| run.simulation.world().hash());

@@ -1,12 +1,13 @@
 //! Translates a scene's description into the engine's definitions, and engine errors back.
 
-use isostep::{Axes, BodyDef, BodyId, BodyKind, Filter, MassDef, Rules, ShapeDef, World};
+use isostep::{Axes, BodyDef, BodyId, BodyKind, MassDef, Rules, World};
 
-use crate::description::{Body, Combine, Geometry, Kind, Mass, Settings, Shape};
+use crate::description::{Body, Combine, Kind, Mass, Settings};
 use crate::place::Fault;
+use crate::workshop::{Workshop, shape_refusal};
 
 /// Lets a chain of builder calls skip the values that a scene leaves to the engine.
-trait Builder: Sized {
+pub(crate) trait Builder: Sized {
     fn maybe<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
         match value {
             Some(value) => set(self, value),
@@ -40,22 +41,23 @@ pub(crate) fn rules(settings: &Settings) -> Rules {
 }
 
 /// Makes a world with these bodies in it.
-pub(crate) fn world(rules: Rules, bodies: &[Body]) -> Result<World, Fault> {
+pub(crate) fn world(rules: Rules, bodies: &[Body], workshop: &Workshop) -> Result<World, Fault> {
     let mut world = World::new(rules).map_err(|error| refusal(&error).within("world"))?;
     for (index, body) in bodies.iter().enumerate() {
-        add(&mut world, body).map_err(|fault| fault.within_entry("body", index))?;
+        add(&mut world, body, workshop).map_err(|fault| fault.within_entry("body", index))?;
     }
     Ok(world)
 }
 
-fn add(world: &mut World, body: &Body) -> Result<(), Fault> {
+fn add(world: &mut World, body: &Body, workshop: &Workshop) -> Result<(), Fault> {
     // A dynamic body is weighed anew for each shape, so one with many becomes dynamic last.
     let weigh_once = body.kind == Kind::Dynamic && body.shapes.len() > 16;
     let kind = if weigh_once { Kind::Kinematic } else { body.kind };
     let id = world.add_body(body_def(body, kind)).map_err(|error| refusal(&error))?;
     for (index, shape) in body.shapes.iter().enumerate() {
-        let added = world.add_shape(id, shape_def(shape));
-        added.map_err(|error| refusal(&error).within_entry("shape", index))?;
+        let add = |def| world.add_shape(id, def).map_err(|error| shape_refusal(&error, shape));
+        let added = workshop.shape_def(shape).and_then(add);
+        added.map_err(|fault| fault.within_entry("shape", index))?;
     }
     if weigh_once {
         world.set_kind(id, BodyKind::Dynamic).map_err(|error| reason(&error).within("shape"))?;
@@ -64,7 +66,7 @@ fn add(world: &mut World, body: &Body) -> Result<(), Fault> {
 }
 
 /// The engine's fields have the names of the scene's keys, but for one inside its `MassDef`.
-fn refusal(error: &isostep::Error) -> Fault {
+pub(crate) fn refusal(error: &isostep::Error) -> Fault {
     match error.field() {
         Some("center") => reason(error).within("center_of_mass"),
         Some(key) => reason(error).within(key),
@@ -95,6 +97,7 @@ fn body_def(body: &Body, kind: Kind) -> BodyDef {
         .lock_translation(axes(body.lock_translation))
         .linear_damping(body.linear_damping)
         .angular_damping(body.angular_damping)
+        .ccd(body.ccd)
         .gravity_scale(body.gravity_scale)
         .maybe(body.gyroscopic, BodyDef::gyroscopic)
         .maybe(body.mass.as_deref().map(mass_def), BodyDef::mass)
@@ -111,23 +114,4 @@ fn mass_def(mass: &Mass) -> MassDef {
         .maybe(mass.center, MassDef::center)
         .maybe(mass.inertia, MassDef::inertia)
         .maybe(mass.inertia_rotation, MassDef::inertia_rotation)
-}
-
-fn shape_def(shape: &Shape) -> ShapeDef {
-    let def = match shape.geometry {
-        Geometry::Sphere { radius } => ShapeDef::sphere(radius),
-        Geometry::Box { half_extents } => ShapeDef::cuboid(half_extents),
-        Geometry::Capsule { half_height, radius } => ShapeDef::capsule(half_height, radius),
-    };
-    let filter = Filter::default()
-        .maybe(shape.layers, Filter::layers)
-        .maybe(shape.mask, Filter::mask)
-        .maybe(shape.group, Filter::group);
-    def.at(shape.position)
-        .rotation(shape.rotation)
-        .density(shape.density)
-        .friction(shape.friction)
-        .maybe(shape.static_friction, ShapeDef::static_friction)
-        .restitution(shape.restitution)
-        .filter(filter)
 }

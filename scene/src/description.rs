@@ -5,6 +5,9 @@
 
 use std::sync::Arc;
 
+use crate::import::{Grid, Model};
+use crate::shared::Shared;
+
 const IDENTITY: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// The rules of the world, and the length of a run.
@@ -90,6 +93,7 @@ pub struct Body {
     pub steer: Option<[f64; 2]>,
     /// Its shapes. Bodies that are alike may share one list.
     pub shapes: Arc<[Shape]>,
+    pub(crate) ccd: bool,
     pub(crate) lock_translation: [bool; 3],
     pub(crate) linear_damping: f64,
     pub(crate) angular_damping: f64,
@@ -114,6 +118,7 @@ impl Body {
             lock_rotation: [false; 3],
             steer: None,
             shapes: shapes.into(),
+            ccd: false,
             lock_translation: [false; 3],
             linear_damping: 0.0,
             angular_damping: 0.0,
@@ -138,7 +143,7 @@ pub(crate) struct Mass {
 pub struct Shape {
     /// Its form and size.
     pub geometry: Geometry,
-    /// Where its centre is in the body.
+    /// Where its origin is in the body.
     pub position: [f64; 3],
     /// How it is turned in the body, as `[x, y, z, w]`, not necessarily of unit length.
     pub rotation: [f64; 4],
@@ -149,9 +154,16 @@ pub struct Shape {
     /// The share of its approach speed that an impact gives back.
     pub restitution: f64,
     pub(crate) static_friction: Option<f64>,
-    pub(crate) layers: Option<u32>,
-    pub(crate) mask: Option<u32>,
-    pub(crate) group: Option<u32>,
+    pub(crate) sensor: bool,
+    pub(crate) sieve: Sieve,
+}
+
+/// The keys that make up the filter of a shape or a query.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sieve {
+    pub layers: Option<u32>,
+    pub mask: Option<u32>,
+    pub group: Option<u32>,
 }
 
 impl Shape {
@@ -164,9 +176,8 @@ impl Shape {
             friction: 0.6,
             restitution: 0.0,
             static_friction: None,
-            layers: None,
-            mask: None,
-            group: None,
+            sensor: false,
+            sieve: Sieve::default(),
         }
     }
 
@@ -183,7 +194,7 @@ impl Shape {
     }
 }
 
-/// The form and size of a shape, centred on its own origin.
+/// The form and size of a shape. The first five are centred on the shape's origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Geometry {
@@ -204,6 +215,78 @@ pub enum Geometry {
         /// Its radius.
         radius: f64,
     },
+    /// A cylinder along y.
+    Cylinder {
+        /// Half its height.
+        half_height: f64,
+        /// Its radius.
+        radius: f64,
+    },
+    /// A cone along y, with its tip up.
+    Cone {
+        /// Half its height.
+        half_height: f64,
+        /// The radius of its base.
+        radius: f64,
+    },
+    /// A convex hull.
+    Hull {
+        /// The vertices that it is drawn around.
+        model: Shared<Model>,
+    },
+    /// Triangles.
+    Mesh {
+        /// They and their vertices.
+        model: Shared<Model>,
+    },
+    /// A grid of heights, whose first sample lies over the origin.
+    HeightField {
+        /// The heights.
+        grid: Shared<Grid>,
+        /// The distance between samples along x and z, whatever the grid says.
+        cell_size: [f64; 2],
+    },
+    /// Spheres of one size.
+    Cluster {
+        /// Its vertices are their centres.
+        model: Shared<Model>,
+        /// Their radius.
+        radius: f64,
+    },
+    /// The signed distance field of a closed mesh.
+    Sdf {
+        /// The mesh.
+        model: Shared<Model>,
+        /// The distance between samples.
+        voxel_size: f64,
+    },
+    /// A signed distance field given by its samples, the first of which lies at the origin.
+    SampledSdf {
+        /// How many there are along x, y and z.
+        counts: [usize; 3],
+        /// The distances, with x changing fastest and z slowest.
+        samples: Shared<Vec<f64>>,
+        /// The distance between samples.
+        voxel_size: f64,
+    },
+}
+
+/// Something asked of the world after the last step.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Query {
+    pub question: Question,
+    pub sensors: bool,
+    pub ignore: Option<u64>,
+    pub sieve: Sieve,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
+    Ray { origin: [f64; 3], direction: [f64; 3], max_distance: f64 },
+    Cast { shape: Box<Shape>, origin: [f64; 3], direction: [f64; 3], max_distance: f64 },
+    Overlap { shape: Box<Shape>, position: [f64; 3] },
+    Point { position: [f64; 3] },
+    Closest { position: [f64; 3], max_distance: f64 },
 }
 
 /// Something done to a body when the world has reached `frame`.
@@ -234,6 +317,7 @@ pub(crate) struct Contents {
     pub bodies: Vec<Body>,
     /// In the order written, so that an index names a place in the file.
     pub commands: Vec<Command>,
+    pub queries: Vec<Query>,
 }
 
 impl Contents {

@@ -1,7 +1,8 @@
 //! Scene files and built-in scenes for Isostep.
 //!
 //! A [`Scene`] is a plain description, read from TOML or JSON or made by a [`Builtin`]. A
-//! [`Simulation`] builds its world and plays its commands.
+//! [`Simulation`] builds its world, plays its commands and answers its queries. [`import`] reads
+//! meshes and terrain, with or without a scene.
 //!
 //! ```
 //! use isostep_scene::{Scene, Simulation};
@@ -18,19 +19,26 @@
 
 #![forbid(unsafe_code)]
 
+mod answers;
 mod builtin;
 mod definitions;
 mod description;
 mod error;
 mod file;
+pub mod import;
 mod place;
 mod scene;
+mod shared;
 mod simulation;
 mod spelling;
+mod text;
+mod workshop;
 
+pub use answers::Answer;
 pub use builtin::Builtin;
 pub use description::{Body, Geometry, Kind, Shape};
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;
+pub use shared::Shared;
 pub use simulation::Simulation;

@@ -1,6 +1,6 @@
 //! [`Scene`]: a description together with where it came from, so that later errors can point there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use isostep::Rules;
@@ -9,17 +9,21 @@ use crate::builtin::Builtin;
 use crate::definitions;
 use crate::description::{Body, Contents};
 use crate::error::Error;
-use crate::file::{Format, Source};
+use crate::file::{Format, Library, Source};
 use crate::place::Fault;
+use crate::workshop::Workshop;
 
-/// A world's rules, its bodies, and the commands to give them.
+/// A world's rules, its bodies, the commands to give them, and what to ask at the end.
 ///
-/// Reading a scene checks its form and its ids. Whether each value is in range is judged when a
-/// [`Simulation`](crate::Simulation) is built from it.
+/// Reading a scene checks its form and its ids, and reads the files that it names. Whether each
+/// value is in range is judged when a [`Simulation`](crate::Simulation) is built from it.
+/// Simulations of one scene share their large geometry.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) origin: Origin,
     pub(crate) contents: Contents,
+    pub(crate) workshop: Workshop,
+    files: Vec<PathBuf>,
 }
 
 impl Scene {
@@ -30,7 +34,8 @@ impl Scene {
     pub fn builtin(name: &str, size: Option<usize>) -> Result<Self, Error> {
         let builtin = Builtin::named(name)?;
         let origin = Origin { name: builtin.name().to_owned(), source: None };
-        Ok(Self { origin, contents: builtin.make(size)? })
+        let contents = builtin.make(size)?;
+        Ok(Self { origin, contents, workshop: Workshop::default(), files: Vec::new() })
     }
 
     /// Reads a `.toml` or `.json` file in UTF-8 or UTF-16.
@@ -38,31 +43,38 @@ impl Scene {
     /// # Errors
     /// If the file cannot be read or is not a scene that this version supports.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let name = path.as_ref().display().to_string();
-        match Source::open(path.as_ref()) {
-            Ok(source) => Self::read(name, source),
-            Err(cause) => Err(Error::whole(&name, cause)),
+        let path = path.as_ref();
+        match Source::open(path) {
+            Ok(source) => Self::read(path, source),
+            Err(cause) => Err(Error::whole(&path.display().to_string(), cause)),
         }
     }
 
-    /// Reads a scene that is already in memory. Errors call it `name`.
+    /// Reads a scene that is already in memory. It is taken to lie at the path `name`, in errors
+    /// and when it names other files.
     ///
     /// # Errors
     /// If `text` is not a scene that this version supports.
     pub fn parse(name: &str, text: &str, format: Format) -> Result<Self, Error> {
-        Self::read(name.to_owned(), Source::new(text.to_owned(), format))
+        Self::read(Path::new(name), Source::new(text.to_owned(), format))
     }
 
-    fn read(name: String, source: Source) -> Result<Self, Error> {
-        let contents = source.contents();
-        let origin = Origin { name, source: Some(Arc::new(source)) };
+    fn read(path: &Path, source: Source) -> Result<Self, Error> {
+        let mut library = Library::beside(path);
+        let contents = source.contents(&mut library);
+        let origin = Origin { name: path.display().to_string(), source: Some(Arc::new(source)) };
         let contents = contents.map_err(|fault| origin.error(fault))?;
-        Ok(Self { origin, contents })
+        Ok(Self { origin, contents, workshop: Workshop::default(), files: library.files() })
     }
 
     /// The built-in scene's name, or the file's path.
     pub fn name(&self) -> &str {
         &self.origin.name
+    }
+
+    /// The resolved paths of the mesh and terrain files that it was read with.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// How many steps a run takes unless told otherwise.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use isostep::{BodyId, Rules, World};
 
+use crate::answers::{self, Answer, Asking};
 use crate::definitions;
 use crate::description::{Action, Command};
 use crate::error::Error;
@@ -17,6 +18,7 @@ pub struct Simulation {
     /// In the order they apply, each with its index in the scene.
     commands: VecDeque<(usize, Command)>,
     walkers: Vec<Walker>,
+    queries: Vec<Asking>,
     prepared_frame: Option<u64>,
 }
 
@@ -31,7 +33,7 @@ impl Simulation {
     /// Builds the scene's world, at frame 0.
     ///
     /// # Errors
-    /// If the engine refuses a value. The error points at its place in the scene.
+    /// If the engine refuses a value, in a query too. The error points at its place in the scene.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         Self::with_rules(scene, scene.rules())
     }
@@ -41,7 +43,9 @@ impl Simulation {
     /// # Errors
     /// As for [`Simulation::new`].
     pub fn with_rules(scene: &Scene, rules: Rules) -> Result<Self, Error> {
-        let world = definitions::world(rules, scene.bodies());
+        let queries = answers::prepare(&scene.contents.queries, &scene.workshop);
+        let queries = queries.map_err(|fault| scene.origin.error(fault))?;
+        let world = definitions::world(rules, scene.bodies(), &scene.workshop);
         let walkers = scene.bodies().iter().enumerate().filter_map(|(index, body)| {
             Some(Walker { id: BodyId::new(body.id), index, steer: body.steer? })
         });
@@ -50,6 +54,7 @@ impl Simulation {
             origin: scene.origin.clone(),
             commands: scene.contents.timetable().into(),
             walkers: walkers.collect(),
+            queries,
             prepared_frame: None,
         })
     }
@@ -89,6 +94,18 @@ impl Simulation {
             let cause = format!("cannot step from frame {}: {error}", self.world.frame());
             self.origin.error(Fault::new(cause))
         })
+    }
+
+    /// Asks the scene's queries of the world as it is now, in the order written.
+    ///
+    /// # Errors
+    /// If the engine cannot answer one.
+    pub fn answers(&self) -> Result<Vec<Answer>, Error> {
+        let ask = |(index, query): (usize, &Asking)| {
+            let answer = query.ask(&self.world);
+            answer.map_err(|fault| self.origin.error(fault.within_entry("query", index)))
+        };
+        self.queries.iter().enumerate().map(ask).collect()
     }
 
     fn command(&mut self, frame: u64) -> Result<(), Fault> {

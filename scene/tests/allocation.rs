@@ -20,6 +20,7 @@ fn allocations(name: &str, size: usize, warm_up: usize, frames: usize) -> Vec<u6
 fn steady_scenes_allocate_nothing() {
     assert_eq!(allocations("pyramids", 2200, 10, 100), [0; 100]);
     assert_eq!(allocations("pile", 2000, 300, 100), [0; 100]);
+    assert_eq!(allocations("terrain", 512, 600, 100), [0; 100]);
 }
 
 #[test]

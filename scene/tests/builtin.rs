@@ -109,6 +109,30 @@ fn pyramids_stand_in_ten_columns_of_twenty() {
 }
 
 #[test]
+fn terrain_has_a_hundred_by_fifty_bodies_over_a_field_of_sines() {
+    let scene = Scene::builtin("terrain", None).unwrap();
+    let bodies = scene.bodies();
+    let Geometry::HeightField { grid, cell_size } = &bodies[0].shapes[0].geometry else { panic!() };
+    assert_eq!((bodies[0].position, *cell_size), ([-127.5, 0.0, -127.5], [1.0; 2]));
+    assert_eq!((grid.columns, grid.heights.len()), (256, 256 * 256));
+    let wave = |index: usize| (std::f64::consts::TAU * index as f64 / 32.0).sin();
+    for (at, height) in grid.heights.iter().enumerate() {
+        assert!((height.unwrap() - 2.0 * wave(at % 256) * wave(at / 256)).abs() < 1e-8, "{at}");
+    }
+    assert_eq!(bodies[1].position, [-99.0 + 0.25 * UX, 4.0, -98.0 + 0.25 * UZ]);
+    for (index, body) in bodies[1..].iter().enumerate() {
+        let (i, k, [x, _, z]) = (index / 50, index % 50, body.position);
+        assert!((x + 99.0 - 2.0 * i as f64).abs().max((z + 98.0 - 4.0 * k as f64).abs()) <= 0.25);
+        let half = std::f64::consts::FRAC_1_SQRT_2;
+        let expected = match (i + k) % 2 {
+            0 => (Geometry::Sphere { radius: 0.5 }, [0.0, 0.0, 0.0, 1.0]),
+            _ => (Geometry::Capsule { half_height: 0.4, radius: 0.3 }, [0.0, 0.0, -half, half]),
+        };
+        assert_eq!((body.shapes[0].geometry.clone(), body.rotation), expected);
+    }
+}
+
+#[test]
 fn a_wrong_name_or_size_is_refused() {
     let error = Scene::builtin("pyramid", None).unwrap_err();
     assert!(error.cause().contains("`pyramids`"), "{error}");

@@ -197,16 +197,9 @@ fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
 #[test]
 fn features_that_the_engine_lacks_are_refused_by_name() {
     let missing = "not supported in this version";
-    for list in ["joint", "character", "agent", "cloth", "query"] {
+    for list in ["joint", "character", "agent", "cloth"] {
         assert_refused(toml(&format!("\n[[{list}]]\nid = 1")), 2, list, missing);
     }
-    for form in ["cylinder", "cone", "hull", "mesh", "heightfield", "cluster", "SDF"] {
-        let text = format!("[[body]]\nshape = [{{ file = 'a.obj', type = '{form}' }}]");
-        assert_refused(toml(&text), 2, "body[0].shape[0].type", missing);
-    }
-    assert_refused(toml(&TOML.replace("id = 7", "ccd = true")), 8, "body[0].ccd", missing);
-    let sensor = TOML.replace("mask = 0xff", "sensor = true");
-    assert_refused(toml(&sensor), 11, "body[0].shape[0].sensor", missing);
 }
 
 #[test]
@@ -215,6 +208,8 @@ fn a_dynamic_body_needs_a_shape_or_a_mass() {
     assert_refused(toml("\n\n[[body]]"), 3, "body[0].shape", "needs a shape");
     let hollow = TOML.replace("radius = 0.5", "radius = 0.5\ndensity = 0");
     assert_refused(toml(&hollow), 17, "body[1].shape", "density above 0");
+    let sensor = TOML.replace("radius = 0.5", "radius = 0.5\nsensor = true");
+    assert_refused(toml(&sensor), 17, "body[1].shape", "not a sensor");
     let scene = toml("body = [{ mass = 2 }, { kind = 'static' }, { kind = 'kinematic' }]").unwrap();
     assert_eq!(scene.bodies().len(), 3);
 }

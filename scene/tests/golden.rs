@@ -13,8 +13,8 @@ use std::fs;
 use std::sync::LazyLock;
 
 use isostep::math::lanes::Backend;
-use isostep::{BodyId, BodyKind, Counters, Event, Tuning, World};
-use isostep_scene::{Builtin, Scene, Simulation};
+use isostep::{BodyId, BodyKind, BroadPhase, Counters, Event, Tuning, World};
+use isostep_scene::{Answer, Builtin, Scene, Simulation};
 
 /// A scene's size and frames: enough for lasting contact, and few enough for an emulator.
 fn extent(scene: &str) -> (usize, u64) {
@@ -24,10 +24,18 @@ fn extent(scene: &str) -> (usize, u64) {
         "melee" => (150, 60),
         "pile" => (120, 150),
         "pyramids" => (110, 40),
+        "terrain" => (72, 140),
         "mixed" => (72, 300),
+        "shapes" => (100, 60),
         _ => panic!("give `{scene}` a size and frames here, then rewrite the golden hashes"),
     }
 }
+
+/// Kept, so that each distance field is baked once.
+static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(|| {
+    let names = Builtin::all().iter().map(Builtin::name);
+    names.map(|name| Scene::builtin(name, Some(extent(name).0)).unwrap()).collect()
+});
 
 /// Compiled in, because WebAssembly has no files to read.
 static GOLDEN: LazyLock<String> = LazyLock::new(|| {
@@ -68,12 +76,27 @@ impl Fold {
         bodies.iter().for_each(|body| self.bytes(&body.get().to_le_bytes()));
     }
 
+    fn answer(&mut self, answer: &Answer) {
+        match answer {
+            Answer::Bodies(bodies) => self.event("bodies", bodies),
+            Answer::Nearest(None) => self.event("miss", &[]),
+            Answer::Nearest(Some(hit)) => {
+                self.event("hit", &[hit.shape.body()]);
+                let place = [hit.shape.ordinal().into(), hit.part.into(), hit.distance.to_f64()];
+                let numbers = [place, hit.point.to_f64(), hit.normal.to_f64()];
+                numbers.as_flattened().iter().for_each(|number| self.bytes(&number.to_le_bytes()));
+            }
+        }
+    }
+
     fn frame(&mut self, world: &World) {
         self.bytes(&world.hash().get().to_le_bytes());
         for event in world.events() {
             match *event {
                 Event::ContactBegin { a, b, .. } => self.event("begin", &[a, b]),
                 Event::ContactEnd { a, b, .. } => self.event("end", &[a, b]),
+                Event::SensorEnter { a, b, .. } => self.event("enter", &[a, b]),
+                Event::SensorExit { a, b, .. } => self.event("exit", &[a, b]),
                 Event::Range { body, quantity, .. } => self.event(quantity.name(), &[body]),
                 _ => panic!("fold {event:?} into the golden hash"),
             }
@@ -93,9 +116,9 @@ struct Run {
 }
 
 impl Run {
-    fn new(scene: &'static str, tuning: &Tuning, threads: usize) -> Self {
-        let (size, frames) = extent(scene);
-        let mut simulation = Simulation::new(&Scene::builtin(scene, Some(size)).unwrap()).unwrap();
+    fn new(scene: &'static Scene, tuning: &Tuning, threads: usize) -> Self {
+        let mut simulation = Simulation::new(scene).unwrap();
+        let (scene, (_, frames)) = (scene.name(), extent(scene.name()));
         simulation.world_mut().set_tuning(tuning.clone());
         simulation.world_mut().set_threads(threads).unwrap();
 
@@ -117,6 +140,7 @@ impl Run {
                 }
             }
         }
+        simulation.answers().unwrap().iter().for_each(|answer| run.fold.answer(answer));
         run
     }
 
@@ -140,7 +164,7 @@ fn collisions(world: &World) -> usize {
 }
 
 fn run_all(tuning: &Tuning, threads: usize) -> Vec<Run> {
-    Builtin::all().iter().map(|scene| Run::new(scene.name(), tuning, threads)).collect()
+    SCENES.iter().map(|scene| Run::new(scene, tuning, threads)).collect()
 }
 
 /// Runs every scene, and holds the results to the golden file, row for row.
@@ -213,6 +237,14 @@ fn large_island_phases_reach_the_golden_hashes_at_each_lane_width() {
     for run in golden_runs_at_each_width(Tuning::default().large_island(1)) {
         assert!(run.most(|step| step.large_island_phases) > 1, "{} had no phases", run.scene);
         assert_eq!(run.most(|step| step.packs), 0, "{}", run.scene);
+    }
+}
+
+#[test]
+fn the_other_broad_phases_reach_the_golden_hashes() {
+    use BroadPhase::{BruteForce, KdTree, SweepAndPrune};
+    for (broad_phase, threads) in [(BruteForce, 1), (SweepAndPrune, 2), (KdTree, 8)] {
+        golden_runs(&Tuning::default().broad_phase(broad_phase), threads);
     }
 }
 

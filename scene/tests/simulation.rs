@@ -1,7 +1,7 @@
 //! Every key of a scene reaches the engine, and whatever the engine refuses is traced to its line.
 
 use isostep::{BodyId, Event};
-use isostep_scene::{Builtin, Error, Format, Kind, Scene, Simulation};
+use isostep_scene::{Answer, Builtin, Error, Format, Kind, Scene, Simulation};
 
 const WEIGHTLESS: &str = "world = { gravity = [0, 0, 0], sleep = false }\n";
 const FLOOR: &str = "[[body]]\nid = 100\nkind = 'static'\nposition = [0, -1, 0]\n\
@@ -137,6 +137,7 @@ fn every_optional_key_changes_the_state() {
     ];
     let body = [
         "gyroscopic = false",
+        "ccd = true",
         "mass = 3",
         "center_of_mass = [0, 1, 0]",
         "inertia = [2, 3, 4]",
@@ -183,7 +184,13 @@ fn every_built_in_scene_keeps_its_bodies_above_the_ground() {
         (0..100).try_for_each(|_| simulation.step()).unwrap();
         for start in scene.bodies().iter().filter(|body| body.kind != Kind::Static) {
             let [_, height, _] = body(&simulation, start.id).position().to_f64();
-            assert!(height > 0.1, "{}: body {} is at {height}", builtin.name(), start.id);
+            let lowest = match builtin.name() {
+                "terrain" => -2.0,
+                // Its bullets have a radius of 5 cm.
+                "shapes" => 0.04,
+                _ => 0.1,
+            };
+            assert!(height > lowest, "{}: body {} is at {height}", builtin.name(), start.id);
         }
     }
 }
@@ -206,4 +213,44 @@ fn the_mixed_scene_sleeps_wakes_and_overflows_the_colours() {
     }
     // The slab and its load are 43 bodies, and the three stacks leave 8.
     assert!(woken >= 43 + 8 && overflow > 0 && ended > 0, "{woken} {overflow} {ended}");
+}
+
+#[test]
+fn in_the_shapes_scene_floors_hold_sensors_report_and_bullets_stop() {
+    let scene = Scene::builtin("shapes", None).unwrap();
+    let mut simulation = Simulation::new(&scene).unwrap();
+    let mut events = Vec::new();
+    for _ in 0..60 {
+        simulation.step().unwrap();
+        events.extend_from_slice(simulation.world().events());
+    }
+    let count = |is: fn(&Event) -> bool| events.iter().filter(|event| is(event)).count();
+    assert_eq!(count(|event| matches!(event, Event::SensorEnter { .. })), 2);
+    assert_eq!(count(|event| matches!(event, Event::SensorExit { .. })), 1);
+    assert_eq!(count(|event| matches!(event, Event::Range { .. })), 0);
+
+    let place = |start: &isostep_scene::Body| body(&simulation, start.id).position().to_f64();
+    // After the ground, each floor comes with its nine pieces.
+    let (plots, rest) = scene.bodies()[1..].split_at(100);
+    for plot in plots.chunks(10) {
+        for piece in &plot[1..] {
+            let (form, floor) = (&piece.shapes[0].geometry, &plot[0].shapes[0].geometry);
+            assert!((0.8..1.6).contains(&place(piece)[1]), "{form:?} on {floor:?}");
+        }
+    }
+    assert!((place(&rest[0])[1] - 0.2).abs() < 0.01, "the ball did not fall through the hole");
+    let [.., pane, plain, plate, fast] = rest else { panic!() };
+    assert!(place(plain)[0] < place(pane)[0] && place(fast)[0] < place(plate)[0]);
+    assert!(place(plate) != plate.position);
+    let puck = rest.iter().find(|body| body.shapes[0].friction == 0.0).unwrap();
+    assert_near(body(&simulation, puck.id).velocity().to_f64(), puck.velocity);
+
+    let answers = simulation.answers().unwrap();
+    assert!(!answers.contains(&Answer::Nearest(None)));
+    let [.., hole, past_sensor, at_sensor] = &answers[..] else { panic!() };
+    let distances = [hole, past_sensor, at_sensor].map(|answer| match answer {
+        Answer::Nearest(Some(hit)) => hit.distance.to_f64(),
+        other => panic!("{other:?}"),
+    });
+    assert_near(distances, [5.0, 5.0, 2.75]);
 }

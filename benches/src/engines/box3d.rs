@@ -2,14 +2,14 @@
 //!
 //! Every call is sound for the same reasons: [`Box3d`] owns its world and destroys it only when
 //! dropped, it never destroys a body, so the ids it holds stay valid, and Box3D copies whatever it
-//! is given by pointer before it returns.
+//! is given by pointer before it returns, but for height fields, which outlive the world.
 
 use anyhow::{Result, bail, ensure};
 use boxddd_sys::ffi as b3;
 use glam::DVec3;
 use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
 
-use super::Running;
+use super::{Running, whole_heights};
 use crate::pose::Pose;
 
 /// Box3D takes this with each step. It is the value that its manual recommends.
@@ -20,6 +20,7 @@ pub(super) struct Box3d {
     frame_seconds: f32,
     bodies: Vec<b3::b3BodyId>,
     walkers: Vec<(b3::b3BodyId, [f32; 2])>,
+    fields: Vec<*mut b3::b3HeightFieldData>,
 }
 
 impl Box3d {
@@ -40,7 +41,13 @@ impl Box3d {
             (world, b3::b3World_GetWorkerCount(world))
         };
         let frame_seconds = 1.0 / scene.hz() as f32;
-        let mut engine = Self { world, frame_seconds, bodies: Vec::new(), walkers: Vec::new() };
+        let mut engine = Self {
+            world,
+            frame_seconds,
+            bodies: Vec::new(),
+            walkers: Vec::new(),
+            fields: Vec::new(),
+        };
         ensure!(usize::try_from(workers) == Ok(threads), "Box3D runs at most {workers} threads");
         scene.bodies().iter().try_for_each(|body| engine.add(body))?;
         Ok(engine)
@@ -98,6 +105,31 @@ impl Box3d {
                     b3::b3CreateHullShape(body, &def, (&raw const hull).cast());
                 }
             }
+            // Box3D lays out and splits its cells as we do, and keeps heights in 16 bits.
+            Geometry::HeightField { ref grid, cell_size: [dx, dz] } => {
+                ensure!(
+                    pose.position == DVec3::ZERO && pose.rotation.w == 1.0,
+                    "Box3D cannot move a height field within its body"
+                );
+                let mut heights = whole_heights(grid)?;
+                let field = b3::b3HeightFieldDef {
+                    materialIndices: std::ptr::null_mut(),
+                    scale: vector([dx, 1.0, dz]),
+                    countX: grid.columns.try_into()?,
+                    countZ: (heights.len() / grid.columns).try_into()?,
+                    globalMinimumHeight: heights.iter().copied().fold(f32::MAX, f32::min),
+                    globalMaximumHeight: heights.iter().copied().fold(f32::MIN, f32::max),
+                    clockwiseWinding: false,
+                    heights: heights.as_mut_ptr(),
+                };
+                // SAFETY: the body is alive, `heights` has a value for each of the counted samples,
+                // the materials may be null, and the field is kept until the world is gone.
+                unsafe {
+                    let field = b3::b3CreateHeightField(&field);
+                    self.fields.push(field);
+                    b3::b3CreateHeightFieldShape(body, &def, field);
+                }
+            }
             ref other => bail!("the Box3D harness cannot make {other:?}"),
         }
         Ok(())
@@ -136,6 +168,10 @@ impl Drop for Box3d {
     fn drop(&mut self) {
         // SAFETY: the world is alive, and none of its ids outlives `self`.
         unsafe { b3::b3DestroyWorld(self.world) };
+        for &field in &self.fields {
+            // SAFETY: Box3D made it, and the only world that used it is gone.
+            unsafe { b3::b3DestroyHeightField(field) };
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The engines under comparison, behind one interface.
 //!
 //! Each gets the scene's gravity, rate, bodies and materials, with sleep off. Everything else stays
-//! at that engine's defaults.
+//! at that engine's defaults, but that Rapier is asked to smooth a height field's inner edges, as the
+//! others always do.
 
 #[cfg(feature = "peers")]
 #[allow(unsafe_code)]
@@ -62,6 +63,14 @@ impl fmt::Display for Engine {
             Self::Rapier => "Rapier",
         })
     }
+}
+
+/// The heights of a grid, as the peers take them.
+#[cfg(feature = "peers")]
+fn whole_heights(grid: &isostep_scene::import::Grid) -> Result<Vec<f32>> {
+    let heights = grid.heights.iter().map(|height| height.map(|height| height as f32));
+    let heights: Option<_> = heights.collect();
+    heights.ok_or_else(|| anyhow::anyhow!("the peers' harnesses cannot make holes"))
 }
 
 /// A scene loaded into an engine.

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
     self as rp, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::Running;
+use super::{Running, whole_heights};
 use crate::pose::Pose;
 
 pub(super) struct Rapier {
@@ -76,6 +76,7 @@ impl Running for Rapier {
 }
 
 fn collider(shape: &Shape) -> Result<ColliderBuilder> {
+    let mut centre = rp::Vector::ZERO;
     let builder = match shape.geometry {
         Geometry::Sphere { radius } => ColliderBuilder::ball(radius as f32),
         Geometry::Capsule { half_height, radius } => {
@@ -85,10 +86,20 @@ fn collider(shape: &Shape) -> Result<ColliderBuilder> {
             let half = vector(half_extents);
             ColliderBuilder::cuboid(half.x, half.y, half.z)
         }
+        // Rapier's field is centred, and by default is split along the same diagonal as ours.
+        Geometry::HeightField { ref grid, cell_size: [dx, dz] } => {
+            let (heights, columns) = (whole_heights(grid)?, grid.columns);
+            let rows = heights.len() / columns;
+            let size = vector([dx * (columns - 1) as f64, 1.0, dz * (rows - 1) as f64]);
+            centre = rp::Vector::new(size.x / 2.0, 0.0, size.z / 2.0);
+            let heights = rp::Array2::from_fn(rows, columns, |k, i| heights[i + columns * k]);
+            let flags = rp::HeightFieldFlags::FIX_INTERNAL_EDGES;
+            ColliderBuilder::heightfield_with_flags(heights, size, flags)
+        }
         ref other => bail!("the Rapier harness cannot make {other:?}"),
     };
     Ok(builder
-        .position(pose(shape.position, shape.rotation))
+        .position(pose(shape.position, shape.rotation) * rp::Pose::from_translation(centre))
         .density(shape.density as f32)
         .friction(shape.friction as f32)
         .restitution(shape.restitution as f32))

@@ -1,14 +1,16 @@
 //! Measures penetration from final poses alone, in the same way for every engine.
 
+mod field;
 mod solid;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use isostep_scene::{Body, Kind};
+use isostep_scene::{Body, Geometry, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::pose::Pose;
+use field::Field;
 use solid::Solid;
 
 /// Statistics of one depth for each pair of bodies that overlap. All are zero if none do.
@@ -32,15 +34,34 @@ struct Part {
 /// Judges `bodies` at `poses`. Pairs without a dynamic body do not count, as nothing parts them.
 pub(crate) fn penetration(bodies: &[Body], poses: &[Pose]) -> Result<Penetration> {
     let mut parts = Vec::with_capacity(bodies.len());
+    let mut fields = Vec::new();
     for (index, (body, pose)) in bodies.iter().zip(poses).enumerate() {
         ensure!(pose.is_finite(), "body {} ended at {pose:?}", body.id);
         for shape in body.shapes.iter() {
             let pose = pose.compose(Pose::new(shape.position, shape.rotation));
+            if let Geometry::HeightField { ref grid, cell_size } = shape.geometry {
+                fields.push((index, Field { grid, cell_size, pose }));
+                continue;
+            }
             let solid = Solid::new(&shape.geometry, pose)?;
             parts.push(Part { body: index, is_dynamic: body.kind == Kind::Dynamic, solid });
         }
     }
-    Ok(summarise(depths(&parts).into_values().collect()))
+    let mut depths = depths(&parts);
+    for (body, field) in fields {
+        for part in parts.iter().filter(|part| part.is_dynamic) {
+            note(&mut depths, [body, part.body], field.depth(&part.solid)?);
+        }
+    }
+    Ok(summarise(depths.into_values().collect()))
+}
+
+/// Keeps a pair's deepest overlap.
+fn note(depths: &mut BTreeMap<(usize, usize), f64>, [a, b]: [usize; 2], depth: f64) {
+    if depth > 0.0 {
+        let deepest = depths.entry((a.min(b), a.max(b))).or_insert(0.0);
+        *deepest = depth.max(*deepest);
+    }
 }
 
 /// The deepest overlap of each pair of bodies, found by sweeping bounding boxes along x.
@@ -55,11 +76,7 @@ fn depths(parts: &[Part]) -> BTreeMap<(usize, usize), f64> {
             if !boxes_meet || a.body == b.body || !(a.is_dynamic || b.is_dynamic) {
                 continue;
             }
-            let depth = a.solid.depth(&b.solid);
-            if depth > 0.0 {
-                let deepest = depths.entry((a.body.min(b.body), a.body.max(b.body))).or_insert(0.0);
-                *deepest = depth.max(*deepest);
-            }
+            note(&mut depths, [a.body, b.body], a.solid.depth(&b.solid));
         }
     }
     depths

@@ -100,7 +100,7 @@ fn separating_axes(pose: Pose, edges: &[DVec3]) -> impl Iterator<Item = DVec3> {
     faces.into_iter().chain(crossed.filter_map(DVec3::try_normalize))
 }
 
-fn distance_to_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
+pub(super) fn distance_to_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
     let length_squared = start.distance_squared(end);
     let along =
         if length_squared > 0.0 { (point - start).dot(end - start) / length_squared } else { 0.0 };
@@ -108,7 +108,7 @@ fn distance_to_segment(point: DVec3, [start, end]: [DVec3; 2]) -> f64 {
 }
 
 /// The least value on a segment of a convex function, which the distance to a convex shape is.
-fn least_along([start, end]: [DVec3; 2], distance: impl Fn(DVec3) -> f64) -> f64 {
+pub(super) fn least_along([start, end]: [DVec3; 2], distance: impl Fn(DVec3) -> f64) -> f64 {
     /// Each round keeps two thirds, so this many leave 3e-11 of the segment.
     const ROUNDS: usize = 60;
     let (mut low, mut high) = (start, end);

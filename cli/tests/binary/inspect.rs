@@ -7,7 +7,10 @@ fn every_listed_scene_runs() {
     let folder = Folder::new();
     let listing = folder.succeeds("scenes");
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["crowd", "crowd100k", "melee", "pile", "pyramids", "mixed"]);
+    assert_eq!(
+        names,
+        ["crowd", "crowd100k", "melee", "pile", "pyramids", "terrain", "mixed", "shapes"]
+    );
     for name in names {
         assert_eq!(folder.json(&format!("run {name} --size 60 --frames 3 --json"))["frame"], 3);
     }
@@ -33,6 +36,21 @@ fn verify_names_what_it_compared_and_ends_on_the_hash_of_a_run() {
         format!(
             "mixed: frames 0 to 300 are identical on 1 thread, 8 threads, 1 thread scrambled with \
              seed 5, 8 threads scrambled with seed 5\nstate hash {hash}\n"
+        )
+    );
+}
+
+#[test]
+fn every_broad_phase_ends_on_the_same_hash() {
+    let (folder, scene) = (Folder::new(), "pile --size 100 --frames 40");
+    let hash = folder.json(&format!("run {scene} --broad-phase kd-tree --json"))["hash"].take();
+    let kinds = "tree,brute-force,Sweep-And-Prune,kd_tree";
+    assert_eq!(
+        folder.succeeds(&format!("verify {scene} --threads 2 --broad-phase {kinds}")),
+        format!(
+            "pile: frames 0 to 40 are identical on 2 threads, 2 threads by brute-force, 2 threads \
+             by sweep-and-prune, 2 threads by kd-tree\nstate hash {}\n",
+            hash.as_str().unwrap()
         )
     );
 }

@@ -43,10 +43,33 @@ fn a_bad_argument_is_named() {
         ("run drop.toml --states absent/a", "--states: cannot write absent/a"),
         ("run drop.toml --states .", "--states: cannot write ."),
         ("run drop.toml --states ./drop.toml", "overwrite the scene"),
+        ("run drop.toml --broad-phase grid", "sweep-and-prune"),
         ("verify drop.toml --threads 2", "nothing to compare"),
         ("verify drop.toml --threads 1,0", "--threads"),
     ] {
         folder.refuses(arguments, message);
     }
     assert_eq!(folder.read("drop.toml"), DROP);
+}
+
+#[test]
+fn a_file_that_the_scene_reads_is_named_when_bad_and_is_never_overwritten() {
+    let folder = Folder::new();
+    let triangle = "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n";
+    folder
+        .write("a.toml", "[[body]]\nkind = 'static'\nshape = [{ type = 'mesh', file = 'a.obj' }]");
+    folder.write("a.obj", &triangle.replace("2 3", "2 4"));
+    folder.refuses("run a.toml", "a.toml:3: body[0].shape[0].file: a.obj:4: there is no vertex 4");
+    folder.write("a.obj", triangle);
+    folder.refuses("run a.toml --states a.obj", "overwrite a file that the scene reads");
+    assert_eq!(folder.read("a.obj"), triangle);
+}
+
+#[test]
+fn a_bad_query_is_refused_before_the_first_step() {
+    let folder = Folder::new();
+    let ray =
+        "[[query]]\ntype = 'ray'\norigin = [0, 1, 0]\ndirection = [0, 0, 0]\nmax_distance = 1";
+    folder.write("a.toml", ray);
+    folder.refuses("run a.toml --states -", "a.toml:4: query[0].direction: ");
 }

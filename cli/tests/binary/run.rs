@@ -3,7 +3,7 @@
 use isostep_scene::{Scene, Simulation};
 use serde_json::json;
 
-use crate::Folder;
+use crate::{DROP, Folder};
 
 #[test]
 fn json_gives_the_librarys_hash_on_any_thread_count() {
@@ -46,4 +46,33 @@ fn the_summary_gives_speed_and_hash() {
         folder.json("run pyramids --size 1100 --frames 2 --json")["hash"],
         value("state hash")
     );
+}
+
+#[test]
+fn queries_are_answered_after_the_last_frame_in_both_forms() {
+    let folder = Folder::new();
+    let queries = "query = [
+        { type = 'ray', origin = [0, 4, 0], direction = [0, -2, 0], max_distance = 9 },
+        { type = 'ray', origin = [0, 4, 0], direction = [0, 1, 0], max_distance = 9 },
+        { type = 'overlap', position = [0, 0, 0], shape = { type = 'sphere', radius = 1 } },
+        { type = 'point', position = [0, 9, 0] },
+    ]";
+    folder.write("a.toml", &format!("{queries}\n{DROP}"));
+    let at_first = folder.json("run a.toml --frames 0 --json")["queries"].take();
+    assert_eq!((&at_first[0]["id"], &at_first[2]), (&json!(2), &json!({ "ids": [1, 2] })));
+
+    let floor = json!({
+        "id": 1, "shape": 0, "part": 0,
+        "distance": 4.0, "point": [0.0, 0.0, 0.0], "normal": [0.0, 1.0, 0.0],
+    });
+    let expected = json!([floor, null, { "ids": [1] }, { "ids": [] }]);
+    assert_eq!(folder.json("run a.toml --json")["queries"], expected);
+    let summary = folder.succeeds("run a.toml");
+    let expected = "\
+query[0]         body 1, shape 0, part 0: distance 4.000, point [0.000, 0.000, 0.000], normal [0.000, 1.000, 0.000]
+query[1]         no hit
+query[2]         bodies [1]
+query[3]         no bodies
+";
+    assert!(summary.ends_with(expected), "{summary}");
 }

@@ -64,6 +64,23 @@ fn events_between_lines_are_kept_with_their_own_frames() {
 }
 
 #[test]
+fn a_sensor_reports_entry_and_exit_with_its_own_body_first() {
+    let folder = Folder::new();
+    let sensor = "[[body]]\nid = 9\nkind = 'static'\n\
+                  shape = [{ type = 'sphere', radius = 0.25, sensor = true }]";
+    let ball =
+        "[[body]]\nid = 1\nposition = [0, 1, 0]\nshape = [{ type = 'sphere', radius = 0.25 }]";
+    folder.write("a.toml", &format!("{sensor}\n{ball}"));
+    folder.succeeds("run a.toml --frames 60 --every 60 --states out");
+    // Falls of 0.5 m and 1.5 m take 19.2 and 33.2 frames.
+    let expected = json!([
+        { "frame": 20, "type": "sensor_enter", "a": 9, "b": 1 },
+        { "frame": 34, "type": "sensor_exit", "a": 9, "b": 1 },
+    ]);
+    assert_eq!(json_lines(&folder.read("out"))[1]["events"], expected);
+}
+
+#[test]
 fn a_capped_speed_is_reported_as_a_range_event() {
     let folder = Folder::new();
     folder.write("fast.toml", "world.max_speed = 1\nbody = [{ id = 5, mass = 1 }]");

@@ -3,8 +3,11 @@
 
 use std::sync::Arc;
 
-use super::groups_for;
-use crate::description::{Body, Contents, Kind, Settings, Shape};
+use super::yard::LYING;
+use super::{groups_for, sine};
+use crate::description::{Body, Contents, Geometry, Kind, Settings, Shape};
+use crate::import::Grid;
+use crate::shared::Shared;
 
 /// In metres a second.
 const WALKING_SPEED: f64 = 1.4;
@@ -40,12 +43,17 @@ fn block(position: [f64; 3], half_extents: [f64; 3]) -> Body {
     Body::new(Kind::Static, position, [Shape::cuboid(half_extents)])
 }
 
-/// A sleepless world with a floor whose top is at zero, and room for `size` bodies and a few walls.
-fn on_ground(half_x: f64, half_z: f64, size: usize) -> Contents {
+/// A sleepless world with room for `size` bodies and a few walls.
+fn on_floor(floor: Body, size: usize) -> Contents {
     let mut bodies = Vec::with_capacity(size + 5);
-    bodies.push(block([0.0, -1.0, 0.0], [half_x, 1.0, half_z]));
+    bodies.push(floor);
     let settings = Settings { sleep: false, ..Settings::default() };
-    Contents { settings, bodies, commands: Vec::new() }
+    Contents { settings, bodies, ..Contents::default() }
+}
+
+/// The same, on a box whose top is at zero.
+fn on_ground(half_x: f64, half_z: f64, size: usize) -> Contents {
+    on_floor(block([0.0, -1.0, 0.0], [half_x, 1.0, half_z]), size)
 }
 
 /// Makes upright capsules that share one shape.
@@ -141,6 +149,41 @@ pub(super) fn pyramids(size: usize) -> Contents {
                 let position = [x + centred(i, BASE - row), 0.5 + row as f64, z];
                 scene.bodies.push(Body::new(Kind::Dynamic, position, Arc::clone(&cube)));
             }
+        }
+    }
+    scene
+}
+
+/// Size changes the side of the field, and leaves the hills and the spacing of the bodies alone.
+pub(super) fn terrain(size: usize) -> Contents {
+    /// Samples from one hilltop to the next.
+    const WAVE: usize = 32;
+    /// Samples beyond the bodies, on both sides together, so that none rolls off.
+    const BORDER: usize = 56;
+    let along_z = (size / 2).isqrt().max(1);
+    let along_x = groups_for(size, along_z);
+    let side = (2 * along_x).max(4 * along_z) + BORDER;
+    let waves: Vec<_> = (0..side).map(|step| sine(step, WAVE)).collect();
+    let heights = (0..side * side).map(|at| Some(2.0 * waves[at % side] * waves[at / side]));
+    let grid =
+        Shared::new(Grid { columns: side, heights: heights.collect(), cell_size: None }, None);
+    let field = Shape::new(Geometry::HeightField { grid, cell_size: [1.0; 2] });
+    let corner = centred(0, side);
+    let mut scene =
+        on_floor(Body::new(Kind::Static, [corner, 0.0, corner], [field]), along_x * along_z);
+
+    let [ball, log]: [Arc<[Shape]>; 2] =
+        [Shape::sphere(0.5), Shape::capsule(0.4, 0.3)].map(|shape| [shape].into());
+    let mut jitter = Jitter::new();
+    for i in 0..along_x {
+        for k in 0..along_z {
+            let [dx, dz] = jitter.draw(0.25);
+            let position = [2.0 * centred(i, along_x) + dx, 4.0, 4.0 * centred(k, along_z) + dz];
+            scene.bodies.push(if (i + k) % 2 == 0 {
+                Body::new(Kind::Dynamic, position, Arc::clone(&ball))
+            } else {
+                Body { rotation: LYING, ..Body::new(Kind::Dynamic, position, Arc::clone(&log)) }
+            });
         }
     }
     scene

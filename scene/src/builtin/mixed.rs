@@ -1,32 +1,19 @@
-//! A small yard that uses every feature of the engine, for determinism tests and for a first look.
+//! A small yard that has every kind of body and command, for determinism tests and a first look.
 //!
 //! Each exhibit has a plot of its own, so that one can sleep while its neighbours move.
 
-use std::f64::consts::FRAC_1_SQRT_2;
-
 use super::groups_for;
-use crate::description::{Action, Body, Command, Contents, Kind, Mass, Shape};
+use super::yard::{LYING, Yard, dynamic};
+use crate::description::{Action, Body, Contents, Kind, Mass, Shape, Sieve};
 
 /// The moving bodies of one yard.
 pub(super) const YARD_BODIES: usize = 72;
-
-/// Half the side of a yard's floor, in metres.
-const HALF_YARD: f64 = 25.0;
-
-/// Yards in a row, before the next row starts. It keeps the largest size within a few kilometres.
-const YARDS_A_ROW: usize = 100;
-
-/// Turns y to x.
-const LYING: [f64; 4] = [0.0, 0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2];
 
 /// Size changes the number of yards.
 pub(super) fn yards(size: usize) -> Contents {
     let mut scene = Contents::default();
     for index in 0..groups_for(size, YARD_BODIES) {
-        let centre = [index % YARDS_A_ROW, index / YARDS_A_ROW].map(|i| i as f64 * 2.5 * HALF_YARD);
-        let yard = &mut Yard { scene: &mut scene, centre };
-        let floor = Shape::cuboid([HALF_YARD, 1.0, HALF_YARD]);
-        yard.add(Body::new(Kind::Static, [0.0, -1.0, 0.0], [floor]));
+        let yard = &mut Yard::new(&mut scene, index);
         loaded_slab(yard);
         sleepers(yard);
         compounds(yard);
@@ -38,32 +25,6 @@ pub(super) fn yards(size: usize) -> Contents {
         fliers(yard);
     }
     scene
-}
-
-struct Yard<'a> {
-    scene: &'a mut Contents,
-    /// Along x and z.
-    centre: [f64; 2],
-}
-
-impl Yard<'_> {
-    fn to_world(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
-        [x + self.centre[0], y, z + self.centre[1]]
-    }
-
-    /// Returns the id that the body will get, as built-in bodies are numbered in order from 1.
-    fn add(&mut self, body: Body) -> u64 {
-        self.scene.bodies.push(Body { position: self.to_world(body.position), ..body });
-        self.scene.bodies.len() as u64
-    }
-
-    fn command(&mut self, frame: u64, body: u64, action: Action) {
-        self.scene.commands.push(Command { frame, body, action });
-    }
-}
-
-fn dynamic(position: [f64; 3], shape: Shape) -> Body {
-    Body::new(Kind::Dynamic, position, [shape])
 }
 
 fn cube(position: [f64; 3]) -> Body {
@@ -170,10 +131,14 @@ fn locks(yard: &mut Yard<'_>) {
 /// Two balls fall through the boxes under them, one by its mask and one by its group.
 fn filters(yard: &mut Yard<'_>) {
     let (block, ball) = (Shape::cuboid([0.5; 3]), Shape::sphere(0.3));
-    yard.add(dynamic([12.0, 0.5, 15.0], Shape { layers: Some(2), ..block.clone() }));
-    yard.add(dynamic([12.0, 2.0, 15.0], Shape { mask: Some(!2), ..ball.clone() }));
-    yard.add(dynamic([15.0, 0.5, 15.0], Shape { group: Some(7), ..block }));
-    yard.add(dynamic([15.0, 2.0, 15.0], Shape { group: Some(7), ..ball }));
+    let sifted = |layers, mask, group, shape: &Shape| Shape {
+        sieve: Sieve { layers, mask, group },
+        ..shape.clone()
+    };
+    yard.add(dynamic([12.0, 0.5, 15.0], sifted(Some(2), None, None, &block)));
+    yard.add(dynamic([12.0, 2.0, 15.0], sifted(None, Some(!2), None, &ball)));
+    yard.add(dynamic([15.0, 0.5, 15.0], sifted(None, None, Some(7), &block)));
+    yard.add(dynamic([15.0, 2.0, 15.0], sifted(None, None, Some(7), &ball)));
 }
 
 /// Bodies that touch nothing: two weightless bricks that tumble, and a slowly sinking ball.

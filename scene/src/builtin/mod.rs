@@ -1,10 +1,14 @@
 //! The catalogue of built-in scenes.
 //!
-//! They are made with integers and the four basic float operations alone, so every platform gets
-//! the same bits.
+//! They are made with integers, the engine's own sines and the float operations that IEEE 754 fixes,
+//! so every platform gets the same bits.
 
 mod benchmarks;
 mod mixed;
+mod shapes;
+mod yard;
+
+use isostep::math::{Angle, Fixed64};
 
 use crate::description::Contents;
 use crate::error::Error;
@@ -20,7 +24,7 @@ pub struct Builtin {
     make: fn(usize) -> Contents,
 }
 
-static CATALOGUE: [Builtin; 6] = [
+static CATALOGUE: [Builtin; 8] = [
     Builtin {
         name: "crowd",
         summary: "two blocks of steered capsules walk into each other",
@@ -57,11 +61,25 @@ static CATALOGUE: [Builtin; 6] = [
         make: benchmarks::pyramids,
     },
     Builtin {
+        name: "terrain",
+        summary: "spheres and capsules roll down the hills of a height field",
+        size: 5000,
+        frames: 300,
+        make: benchmarks::terrain,
+    },
+    Builtin {
         name: "mixed",
-        summary: "a small yard that uses every feature",
+        summary: "a small yard with every kind of body and command",
         size: mixed::YARD_BODIES,
         frames: 300,
         make: mixed::yards,
+    },
+    Builtin {
+        name: "shapes",
+        summary: "every shape falls on every floor, beside sensors, bullets and queries",
+        size: shapes::YARD_BODIES,
+        frames: 300,
+        make: shapes::yards,
     },
 ];
 
@@ -126,4 +144,10 @@ impl Builtin {
 /// The whole number of groups, at least one, that comes closest to `size` bodies.
 fn groups_for(size: usize, group: usize) -> usize {
     ((size + group / 2) / group).max(1)
+}
+
+/// The sine of `step` out of the `steps` of a whole turn.
+fn sine(step: usize, steps: usize) -> f64 {
+    let degrees = ((step % steps) as i64 * (360 << 32)) / steps as i64;
+    Angle::from_degrees(Fixed64::from_raw(degrees)).sin().to_f64()
 }

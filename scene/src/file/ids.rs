@@ -1,6 +1,6 @@
 //! Gives every body an id, and checks that each id in a file names exactly one living body.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::values::MAX_INTEGER;
 use crate::description::{Action, Body, Contents};
@@ -44,6 +44,20 @@ pub(super) fn check_commands(contents: &Contents) -> Result<(), Fault> {
             }
             Some(removal) if command.action == Action::Remove => *removal = Some(command.frame),
             Some(_) => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_queries(contents: &Contents) -> Result<(), Fault> {
+    let mut ids = None;
+    for (index, query) in contents.queries.iter().enumerate() {
+        let all = || contents.bodies.iter().map(|body| body.id).collect::<HashSet<_>>();
+        if let Some(id) = query.ignore
+            && !ids.get_or_insert_with(all).contains(&id)
+        {
+            let fault = Fault::new(format!("there is no body with id {id}"));
+            return Err(fault.within("ignore").within_entry("query", index));
         }
     }
     Ok(())

@@ -2,14 +2,18 @@
 
 mod body;
 mod command;
+mod geometry;
 mod ids;
+mod library;
 mod node;
+mod query;
 mod schema;
+mod shape;
 mod source;
 mod table;
-mod text;
 mod toml_pieces;
 mod values;
 
+pub(crate) use library::Library;
 pub use source::Format;
 pub(crate) use source::Source;

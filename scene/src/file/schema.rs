@@ -1,10 +1,11 @@
 //! The top level of a scene file, and its `world` table.
 
+use super::library::Library;
 use super::node::Node;
 use super::source::Section;
 use super::table::{Table, repeated_key, unknown_key, unsupported};
 use super::values::{choice, entries, flag, frame, number, numbers, unsigned};
-use super::{body, command, ids};
+use super::{body, command, ids, query};
 use crate::description::{Combine, Contents, Settings};
 use crate::place::Fault;
 
@@ -19,26 +20,31 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn read(&mut self, section: &Section<'_>) -> Result<(), Fault> {
+    pub fn read(&mut self, section: &Section<'_>, library: &mut Library) -> Result<(), Fault> {
         let key = section.key;
         let Some(index) = KEYS.iter().position(|&known| known == key) else {
             return Err(unknown_key(key, "a scene", KEYS));
         };
-        let continues = section.may_continue && matches!(key, "body" | "command");
+        let continues = section.may_continue && matches!(key, "body" | "command" | "query");
         if std::mem::replace(&mut self.seen[index], true) && !continues {
             return Err(repeated_key(key));
         }
-        self.read_value(key, section.node).map_err(|fault| fault.within(key))
+        self.read_value(key, section.node, library).map_err(|fault| fault.within(key))
     }
 
-    fn read_value(&mut self, key: &str, node: Node<'_>) -> Result<(), Fault> {
-        let Contents { settings, bodies, commands } = &mut self.contents;
+    fn read_value(
+        &mut self,
+        key: &str,
+        node: Node<'_>,
+        library: &mut Library,
+    ) -> Result<(), Fault> {
+        let Contents { settings, bodies, commands, queries } = &mut self.contents;
         match key {
             "version" => check_version(node)?,
             "world" => *settings = read_world(node)?,
             "body" => {
                 for entry in entries(node, key)? {
-                    let body = body::read(entry, bodies.last());
+                    let body = body::read(entry, bodies.last(), library);
                     bodies.push(body.map_err(|fault| fault.within(bodies.len()))?);
                 }
             }
@@ -46,6 +52,12 @@ impl Reader {
                 for entry in entries(node, key)? {
                     let command = command::read(entry);
                     commands.push(command.map_err(|fault| fault.within(commands.len()))?);
+                }
+            }
+            "query" => {
+                for entry in entries(node, key)? {
+                    let query = query::read(entry, library);
+                    queries.push(query.map_err(|fault| fault.within(queries.len()))?);
                 }
             }
             _ if entries(node, key).is_ok_and(|entries| entries.is_empty()) => {}
@@ -57,6 +69,7 @@ impl Reader {
     pub fn finish(mut self) -> Result<Contents, Fault> {
         ids::number_bodies(&mut self.contents.bodies)?;
         ids::check_commands(&self.contents)?;
+        ids::check_queries(&self.contents)?;
         Ok(self.contents)
     }
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use toml::de::DeTable;
 
+use super::library::Library;
 use super::node::{Members, Node, Value, json_cause, toml_members};
-use super::{schema, text, toml_pieces};
+use super::{schema, toml_pieces};
 use crate::description::Contents;
 use crate::place::{Fault, Step, excerpt};
+use crate::text;
 
 /// The syntax of a scene file. Both have the same schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,12 +57,12 @@ impl Source {
 
     pub fn open(path: &Path) -> Result<Self, String> {
         let format = Format::of(path).ok_or("a scene file's name must end in .toml or .json")?;
-        Ok(Self::new(text::read(path)?, format))
+        Ok(Self::new(text::from_bytes(text::read(path)?)?, format))
     }
 
-    pub fn contents(&self) -> Result<Contents, Fault> {
+    pub fn contents(&self, library: &mut Library) -> Result<Contents, Fault> {
         let mut reader = schema::Reader::default();
-        self.sections(&mut |section| reader.read(&section))?;
+        self.sections(&mut |section| reader.read(&section, library))?;
         reader.finish()
     }
 

@@ -30,6 +30,17 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(name, _)| name == key)
+    }
+
+    /// Refuses the `keys` that make no sense beside the key `given`.
+    pub fn forbid(&self, keys: &[&str], given: &str) -> Result<(), Fault> {
+        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |&key| {
+            Err(Fault::new(format!("`{key}` cannot be given together with `{given}`")).within(key))
+        })
+    }
+
     pub fn optional<T>(
         &self,
         key: &str,

@@ -9,7 +9,7 @@ use toml_parser::lexer::TokenKind;
 
 const PIECE_BYTES: usize = 64 * 1024;
 
-/// Ranges that cover `text` in order. All but the first start at a `[[body]]` or `[[command]]`.
+/// Ranges that cover `text` in order. All but the first start at an entry of a top-level list.
 pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
     let mut pieces = Vec::new();
     let mut start = 0;
@@ -25,18 +25,20 @@ pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
 
 fn safe_cuts(text: &str) -> Vec<usize> {
     let mut cuts = Vec::new();
-    let mut up_to_last_body = 0;
+    let (mut last_body, mut last_query) = (None, None);
     for offset in header_offsets(text) {
         let header = &text[offset..];
         if header.starts_with("[[body]]") {
-            cuts.push(offset);
-            up_to_last_body = cuts.len();
-        } else if header.starts_with("[[command]]") {
-            cuts.push(offset);
-        } else {
-            // This may be a `[[body.shape]]`, which belongs to the last body however far back.
-            cuts.truncate(up_to_last_body);
+            last_body = Some(offset);
+        } else if header.starts_with("[[query]]") {
+            last_query = Some(offset);
+        } else if !header.starts_with("[[command]]") {
+            // This may be a shape, which belongs to the last body or query however far back.
+            let owner = if header.starts_with("[query.") { last_query } else { last_body };
+            cuts.truncate(cuts.partition_point(|&cut| Some(cut) <= owner));
+            continue;
         }
+        cuts.push(offset);
     }
     cuts
 }
@@ -76,6 +78,12 @@ mod tests {
     fn a_shape_stays_with_its_body_across_a_command() {
         let text = "[[body]]\n[[command]]\n[[body.shape]]\n[[command]]\n";
         assert_eq!(safe_cuts(text), [0, text.rfind("[[command]]").unwrap()]);
+    }
+
+    #[test]
+    fn a_shape_stays_with_its_query_across_a_body() {
+        let text = "[[query]]\n[[body]]\n[query.shape]\n[[query]]\n[query.shape]\n";
+        assert_eq!(safe_cuts(text), [0, text.rfind("[[query]]").unwrap()]);
     }
 
     #[test]

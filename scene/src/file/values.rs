@@ -47,13 +47,41 @@ pub(super) fn unsigned(node: Node<'_>) -> Result<u32, Fault> {
 }
 
 pub(super) fn numbers<const N: usize>(node: Node<'_>) -> Result<[f64; N], Fault> {
+    array(node, number)
+}
+
+/// A number for each axis, or one for all of them.
+pub(super) fn one_or_each<const N: usize>(node: Node<'_>) -> Result<[f64; N], Fault> {
+    match node.value()? {
+        Value::Number(_) => Ok([number(node)?; N]),
+        Value::List(_) => numbers(node),
+        other => Err(other.mismatch(&format!("a number or a list of {N} numbers"))),
+    }
+}
+
+pub(super) fn list<T>(
+    node: Node<'_>,
+    mut read: impl FnMut(Node<'_>) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    let read = |(index, item): (usize, _)| read(item).map_err(|fault| fault.within(index));
+    match node.value()? {
+        Value::List(items) => items.into_iter().enumerate().map(read).collect(),
+        other => Err(other.mismatch("a list")),
+    }
+}
+
+/// Exactly `N` numbers of the kind that `read` takes.
+pub(super) fn array<T: Copy + Default, const N: usize>(
+    node: Node<'_>,
+    read: impl Fn(Node<'_>) -> Result<T, Fault>,
+) -> Result<[T; N], Fault> {
     let value = node.value()?;
     let expected = || value.mismatch(&format!("a list of {N} numbers"));
     match &value {
         Value::List(items) if items.len() == N => {
-            let mut numbers = [0.0; N];
+            let mut numbers = [T::default(); N];
             for (index, item) in items.iter().enumerate() {
-                numbers[index] = number(*item).map_err(|fault| fault.within(index))?;
+                numbers[index] = read(*item).map_err(|fault| fault.within(index))?;
             }
             Ok(numbers)
         }

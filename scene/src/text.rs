@@ -4,12 +4,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// Room for several million bodies.
+/// Room for several million bodies or triangles.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// The file's text, or the reason there is none.
-pub(super) fn read(path: &Path) -> Result<String, String> {
-    let bytes = read_bytes(path).map_err(|error| format!("cannot read the file: {error}"))?;
+/// The file's bytes, or the reason there are none.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, String> {
+    read_bytes(path).map_err(|error| format!("cannot read the file: {error}"))
+}
+
+/// The text in `bytes`, or the reason there is none.
+pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<String, String> {
     let text = decode(bytes);
     if text.contains('\0') {
         return Err("this is not UTF-8 or UTF-16 text".to_owned());
@@ -30,7 +34,7 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Every key, name and number of a scene is ASCII. So a zero among the first two bytes means
+/// Every keyword and number in these files is ASCII. So a zero among the first two bytes means
 /// UTF-16, and a byte from some legacy code page is harmless in a comment and refused elsewhere.
 fn decode(bytes: Vec<u8>) -> String {
     match bytes[..] {
@@ -50,13 +54,12 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
 }
 
 /// Drops a byte-order mark and turns every style of line end into `\n`.
-pub(super) fn normalise(mut text: String) -> String {
+pub(crate) fn normalise(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
     if text.contains('\r') {
-        let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
-        text = text.replace(line_end, "\n");
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     text
 }

@@ -1,0 +1,49 @@
+//! A square of ground with exhibits on it, which a scene repeats to reach its size.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use crate::description::{Action, Body, Command, Contents, Kind, Shape};
+
+/// Half the side of a yard's ground, in metres.
+const HALF_YARD: f64 = 25.0;
+
+/// Yards in a row, before the next row starts. It keeps the largest size within a few kilometres.
+const YARDS_A_ROW: usize = 100;
+
+/// Turns y to x.
+pub(super) const LYING: [f64; 4] = [0.0, 0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2];
+
+pub(super) struct Yard<'a> {
+    scene: &'a mut Contents,
+    /// Along x and z.
+    centre: [f64; 2],
+}
+
+impl<'a> Yard<'a> {
+    /// Lays the ground of the yard with this index, with its top at zero.
+    pub fn new(scene: &'a mut Contents, index: usize) -> Self {
+        let centre = [index % YARDS_A_ROW, index / YARDS_A_ROW].map(|i| i as f64 * 2.5 * HALF_YARD);
+        let mut yard = Self { scene, centre };
+        let ground = Shape::cuboid([HALF_YARD, 1.0, HALF_YARD]);
+        yard.add(Body::new(Kind::Static, [0.0, -1.0, 0.0], [ground]));
+        yard
+    }
+
+    pub fn to_world(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        [x + self.centre[0], y, z + self.centre[1]]
+    }
+
+    /// Returns the id that the body will get, as built-in bodies are numbered in order from 1.
+    pub fn add(&mut self, body: Body) -> u64 {
+        self.scene.bodies.push(Body { position: self.to_world(body.position), ..body });
+        self.scene.bodies.len() as u64
+    }
+
+    pub fn command(&mut self, frame: u64, body: u64, action: Action) {
+        self.scene.commands.push(Command { frame, body, action });
+    }
+}
+
+pub(super) fn dynamic(position: [f64; 3], shape: Shape) -> Body {
+    Body::new(Kind::Dynamic, position, [shape])
+}
