@@ -2,8 +2,8 @@
 //! straight edge or beside another corner.
 //!
 //! Each side in turn takes the vertices within the tolerance of its plane, and keeps those that
-//! shape their outline. The first verdict on a vertex stands and only kept vertices can stand in for
-//! others, so errors never add up: a dropped vertex is within √2 tolerances of the hull of the rest.
+//! shape their outline. The first verdict on a vertex stands and only kept vertices can stand in
+//! for others, so errors never add up: a dropped vertex is within √2 tolerances of the final hull.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -82,8 +82,8 @@ fn coarse(points: &[Point]) -> CoarseBox {
     }
 }
 
-/// One if a ray along x from `point` leaves through the triangle, minus one if it enters, else zero.
-/// The ray is moved by ε in y and ε² in z, so that it meets no edge.
+/// One if a ray along x from `point` leaves through the triangle, minus one if it enters, else
+/// zero. The ray is moved by ε in y and ε² in z, so that it meets no edge.
 fn crossing(corners: [Point; 3], point: Point) -> i32 {
     let corners = corners.map(|corner| step(point, corner));
     let facing = normal(corners)[0].signum();

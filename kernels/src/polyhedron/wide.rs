@@ -45,8 +45,8 @@ impl Wide {
         }
     }
 
-    /// The nearest integer to `self / divisor`, half up, unless it is beyond about 2^60. The divisor
-    /// is positive.
+    /// The nearest integer to `self / divisor`, half up, unless it is beyond about 2^60. The
+    /// divisor is positive.
     pub fn rounded_over(self, divisor: Self) -> Option<i64> {
         if self.bits() > divisor.bits() + 60 {
             return None;

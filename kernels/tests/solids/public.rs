@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use isostep_kernels::hull::Hull;
 use isostep_kernels::polyhedron::enclosed;
+use isostep_math::Offset;
 
 use crate::support::{metres, offset};
 use crate::valid::assert_valid;
@@ -12,6 +13,17 @@ use crate::valid::assert_valid;
 fn read(path: &str) -> Vec<u8> {
     let folder = PathBuf::from(std::env::var_os("ISOSTEP_DATA").expect("ISOSTEP_DATA is set"));
     std::fs::read(folder.join(path)).expect(path)
+}
+
+/// Whether the cloud is under 0.1 mm wide across some two of its chords.
+fn is_flat(points: &[Offset]) -> bool {
+    let chords = || points.iter().flat_map(|&a| points.iter().map(move |&b| b - a));
+    chords().any(|first| {
+        chords().filter_map(|second| first.normal_with(second)).any(|normal| {
+            let heights = || points.iter().map(|point| point.along(normal));
+            (heights().max().unwrap() - heights().min().unwrap()).to_f64() < 1e-4
+        })
+    })
 }
 
 #[test]
@@ -32,6 +44,7 @@ fn public_data_clouds_give_valid_hulls_or_are_refused_as_flat() {
             Err(refusal) => {
                 let flat = ["too few", "collinear", "coplanar", "thinner"];
                 assert!(flat.iter().any(|word| refusal.reason.contains(word)), "{refusal:?}");
+                assert!(is_flat(&points), "{refusal:?}");
                 refusal.reason
             }
         };
@@ -39,7 +52,6 @@ fn public_data_clouds_give_valid_hulls_or_are_refused_as_flat() {
     }
     println!("{counts:#?}");
     assert_eq!(counts.values().sum::<usize>(), 6_755);
-    assert!(counts["are valid"] > 6_000);
 }
 
 #[test]
