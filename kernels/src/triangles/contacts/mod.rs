@@ -7,6 +7,7 @@
 //! neighbours, so it holds at T-junctions and in triangle soup.
 
 mod accept;
+mod judge;
 mod round;
 mod setting;
 mod solid;
@@ -198,20 +199,27 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
     fn take_in_order(&mut self) {
         let mut first = true;
         while let Some(Reverse((_, index))) = self.scratch.queue.pop() {
-            let Scratch { facets, candidates, queue, .. } = &mut *self.scratch;
-            let candidate = &mut candidates[index as usize];
-            let facet = facets[candidate.facet as usize];
-            let meeting = self.setting.meet(self.body, &facet, candidate.known);
-            let nearest = std::mem::take(&mut first);
-            let Some(meeting) = meeting else { continue };
-            let place = order(meeting.key - self.setting.tolerance * float(2.0), facet.part);
-            if queue.peek().is_some_and(|next| next.0.0 < place) {
-                candidate.known = Known::Met(meeting);
-                queue.push(Reverse((order(meeting.key, facet.part), index)));
-            } else {
-                self.accept(&facet, &meeting, nearest);
+            let Candidate { facet, known } = self.scratch.candidates[index as usize];
+            let (facet, nearest) =
+                (self.scratch.facets[facet as usize], std::mem::take(&mut first));
+            let Some(mut meeting) = self.setting.meet(self.body, &facet, known) else { continue };
+            if self.is_next(&facet, &meeting) {
+                let verdict = self.judge(&facet, &mut meeting, nearest);
+                if self.is_next(&facet, &meeting) {
+                    self.accept(&facet, &meeting, verdict);
+                    continue;
+                }
             }
+            self.scratch.candidates[index as usize].known = Known::Met(meeting);
+            self.scratch.queue.push(Reverse((order(meeting.key, facet.part), index)));
         }
+    }
+
+    /// Whether no waiting candidate can come clearly before this one.
+    #[inline(always)]
+    fn is_next(&self, facet: &Facet, meeting: &Meeting) -> bool {
+        let place = order(meeting.key - self.setting.tolerance * float(2.0), facet.part);
+        self.scratch.queue.peek().is_none_or(|next| next.0.0 >= place)
     }
 }
 

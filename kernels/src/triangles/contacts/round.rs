@@ -151,7 +151,7 @@ impl<const LONG: bool> Body for Round<LONG> {
         let (mut patch, mut low, mut high) = (Patch::new(normal), -self.half, self.half);
         for (corner, inward) in facet.sides(normal) {
             // The slack keeps a capsule that lies along an edge on both of its triangles.
-            let inside = inward.length() * MET - inward.dot(corner);
+            let inside = inward.length() * setting.tolerance * float(0.5) - inward.dot(corner);
             let rate = inward.dot(self.axis);
             if inside + rate.abs() * self.half < Float32::ZERO {
                 return patch;

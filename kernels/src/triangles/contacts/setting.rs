@@ -44,6 +44,8 @@ pub(super) struct Meeting {
     pub key: Float32,
     /// They touch, now or within the travel.
     pub hit: bool,
+    /// The nearest edge is known to be an inner one.
+    pub hidden: bool,
 }
 
 impl Setting {
@@ -88,7 +90,7 @@ impl Setting {
         } else if gap <= TOUCH {
             Some(gap)
         } else if closing > gap {
-            Some(TOUCH + self.length * (gap - TOUCH) / closing)
+            Some(TOUCH + self.length * self.landing(gap, normal))
         } else {
             Some(self.length + gap)
         }
@@ -128,9 +130,11 @@ impl Setting {
             Known::Later(time) => (near_at(time)?, time),
         };
         let (mut gap, mut normal) = (near.found.distance, near.found.normal);
-        if time == Float32::ZERO && !self.stands_across(gap, normal) {
-            let hit = gap <= TOUCH.max(-normal.dot(self.travel));
-            return Some(Meeting { near, time, key: self.key(gap, normal)?, hit });
+        let meeting = |near, time, key, hit| Meeting { near, time, key, hit, hidden: false };
+        let hit = gap <= TOUCH.max(-normal.dot(self.travel));
+        let stays = if near.over { !self.stands_across(gap, normal) } else { gap <= TOUCH || !hit };
+        if time == Float32::ZERO && stays {
+            return Some(meeting(near, time, self.key(gap, normal)?, hit));
         }
         let start = gap;
         for _ in 0..MOST_STEPS {
@@ -140,14 +144,16 @@ impl Setting {
             } else if left <= Float32::ZERO || gap - left > self.margin {
                 return None;
             } else if left <= gap {
-                return Some(Meeting { near, time, key: self.length + start, hit: false });
+                return Some(meeting(near, time, self.length + start, false));
             }
             time += self.landing(gap, normal);
             near = near_at(time)?;
             (gap, normal) = (near.found.distance, near.found.normal);
         }
         // A probe that is already drawing away has only grazed the facet.
-        let closes = normal.dot(self.travel) < Float32::ZERO;
-        closes.then_some(Meeting { near, time, key: TOUCH + self.length * time, hit: true })
+        (normal.dot(self.travel) < Float32::ZERO).then(|| {
+            let landing = (time + self.landing(gap, normal)).min(Float32::ONE);
+            meeting(near, time, TOUCH + self.length * landing, true)
+        })
     }
 }

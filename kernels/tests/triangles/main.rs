@@ -1,0 +1,13 @@
+//! Meshes, height fields and the merging of patches, against formulas and brute force.
+#![allow(clippy::disallowed_types)]
+
+mod building;
+mod casts;
+mod fast;
+mod flat;
+mod merging;
+mod queries;
+mod rays;
+mod segments;
+mod shaped;
+mod support;
