@@ -1,0 +1,14 @@
+//! Every kind of shape in a world: contacts, seams, sensors and fast bodies.
+#![allow(clippy::disallowed_types)]
+
+mod alone;
+mod continuous;
+mod determinism;
+mod mass;
+mod seams;
+mod sensors;
+mod setters;
+mod shapes;
+#[allow(dead_code)]
+#[path = "../behaviour/support.rs"]
+mod support;
