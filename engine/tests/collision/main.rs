@@ -4,6 +4,7 @@
 mod alone;
 mod continuous;
 mod determinism;
+mod extremes;
 mod mass;
 mod seams;
 mod sensors;
