@@ -36,8 +36,8 @@ mod tuning;
 mod world;
 
 pub use collision::{
-    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Query, Hull, Material,
-    Mesh, Sdf, ShapeDef,
+    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
+    Material, Mesh, Query, Sdf, ShapeDef,
 };
 pub use dynamics::{Axes, BodyDef, BodyKind, MassDef};
 pub use error::Error;

@@ -1,9 +1,9 @@
 //! Any of the ten shapes, and the contacts between any two.
 
 use isostep_math::lanes::Vec3;
-use isostep_math::{Float32, Pose, Position};
+use isostep_math::{Distance, Float32, Pose, Position};
 
-use crate::convert::rotation_quat;
+use crate::convert::{raw_distance, rotation_quat};
 use crate::convex::Convex;
 use crate::hull::Hull;
 use crate::narrow::{Patches, Touch};
@@ -143,6 +143,16 @@ pub fn overlap([a, b]: [Placed<'_>; 2], patches: &mut Patches) -> bool {
             let probe = Probe { shape, centre, rotation: pose.rotation };
             return first.form.target().overlap(&probe).is_some();
         }
+    }
+    // Contacts come from surfaces, and can miss a shape that is sunk deep in the other.
+    let sunk = |first: Placed<'_>, second: Placed<'_>| {
+        let Summary { inner_centre, inner_radius, .. } = second.form.summary();
+        let centre = first.pose.to_local(second.pose.to_world(inner_centre));
+        let reach = Distance::from_raw(raw_distance(inner_radius));
+        inner_radius > Float32::ZERO && first.form.target().closest(centre, reach).is_some()
+    };
+    if sunk(a, b) || sunk(b, a) {
+        return true;
     }
     let hint = Vec3::new(Float32::ZERO, Float32::ONE, Float32::ZERO);
     let approach = Approach { margin: Float32::ZERO, travel: Vec3::zero(), hint };

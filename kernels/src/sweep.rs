@@ -3,7 +3,7 @@
 //! The ball is smaller than the shape, so a shape that slides or rolls along a surface never lands
 //! on it, and one that would pass through does.
 
-use isostep_math::{Aabb, Distance, Float32, Pose, Position, Rotation};
+use isostep_math::{Aabb, Distance, Float32, Offset, Pose, Position, Rotation};
 
 use crate::convert::{float, metres, offset_vector, raw_distance};
 use crate::convex::Convex;
@@ -14,6 +14,18 @@ use crate::target::Probe;
 const SHRUNK: Float32 = float(0.75);
 /// With less room than this share of its radius, a ball may come no closer at all.
 const LAST_ROOM: Float32 = float(0.1);
+/// The most particles of a cluster that are swept.
+const MOST_BALLS: usize = 64;
+
+/// The centres of the balls that stand for a shape, in its stored frame: its inner ball, or an even
+/// share of its particles.
+pub fn ball_centres(form: Form<'_>) -> impl Iterator<Item = Offset> {
+    let (single, many) = match form {
+        Form::Cluster(cluster) => (None, &cluster.centres[..]),
+        _ => (Some(form.summary().inner_centre), &[][..]),
+    };
+    single.into_iter().chain(many.iter().copied().step_by(many.len().div_ceil(MOST_BALLS).max(1)))
+}
 
 /// A ball inside a shape.
 #[derive(Clone, Copy, Debug)]

@@ -219,15 +219,6 @@ impl Colliders {
         self.shapes[slot as usize].contact_form(self.hot[slot as usize].owner.yields)
     }
 
-    /// The radius of a ball inside a shape, and its centre in the shape's stored frame.
-    #[inline]
-    pub fn inner_ball(&self, slot: u32) -> (Float32, Offset) {
-        let collider = &self.hot[slot as usize];
-        let centred = collider.kind <= Kind::Cylinder;
-        let centre = || self.contact_form(slot).summary().inner_centre;
-        (collider.inner_radius, if centred { Offset::ZERO } else { centre() })
-    }
-
     /// The form that makes a shape's contacts, given the pose of its body's centre of mass.
     #[inline]
     pub fn placed(&self, slot: u32, body: Pose) -> Placed<'_> {

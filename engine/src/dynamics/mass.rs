@@ -8,6 +8,7 @@ use isostep_kernels::convert::{float, inverse_above, offset_vector, rotation_qua
 use isostep_kernels::form::Form;
 use isostep_kernels::mass::{Solid, gyration_about, principal_axes, solid, sorted};
 use isostep_kernels::shape::{Geometry, Kind};
+use isostep_kernels::sweep::ball_centres;
 use isostep_math::lanes::{Quat, Sym3, Vec3};
 use isostep_math::{Float32, Offset};
 
@@ -122,10 +123,12 @@ impl MassProperties {
         let (mut reach, mut leeway) = (Float32::ZERO, Leeway::BOUNDLESS);
         for shape in shapes {
             let (summary, offset) = (shape.contact_form(true).summary(), shape.centre() - centre);
-            let ball = offset + shape.rotation.rotate(summary.inner_centre);
             reach = reach.max(offset_vector(offset).length() + summary.outer_radius);
             leeway.travel = leeway.travel.min(summary.inner_radius * float(0.5));
-            leeway.lever = leeway.lever.max(offset_vector(ball).length());
+            for ball in ball_centres(shape.contact_form(true)) {
+                let lever = offset_vector(offset + shape.rotation.rotate(ball));
+                leeway.lever = leeway.lever.max(lever.length());
+            }
         }
         Ok(Self { centre, mass, moments, axes, reach, leeway })
     }

@@ -7,9 +7,10 @@
 
 use isostep_kernels::bounds::{Sweep, swept_box};
 use isostep_kernels::convert::{float, offset_vector, vector_offset};
-use isostep_kernels::sweep::{Ball, first_landing};
+use isostep_kernels::shape::Kind;
+use isostep_kernels::sweep::{Ball, ball_centres, first_landing};
 use isostep_kernels::tree::Tree;
-use isostep_math::{Aabb, Fixed32, Fixed64, Float32, Offset, Pose, Seconds};
+use isostep_math::{Aabb, Fixed32, Fixed64, Float32, Pose, Seconds};
 use isostep_schedule::{Outputs, Tasks};
 
 use crate::ShapeId;
@@ -92,12 +93,13 @@ impl Sweeper<'_> {
     fn among_statics(&self, body: u32, path: Path) -> Pose {
         let mut share = Float32::ONE;
         for &shape in &self.bodies.records[body as usize].shapes {
-            let ball = self.ball(shape, path);
-            self.proxies.overlapping(&ball.bounds(), true, |other| {
-                if self.collide(shape, other) {
-                    let pose = self.bodies.states[self.owner(other) as usize].pose();
-                    share = share.min(self.landing(&ball, other, [pose; 2]));
-                }
+            self.each_ball(shape, path, |ball| {
+                self.proxies.overlapping(&ball.bounds(), true, |other| {
+                    if self.collide(shape, other) {
+                        let pose = self.bodies.states[self.owner(other) as usize].pose();
+                        share = share.min(self.landing(ball, other, [pose; 2]));
+                    }
+                });
             });
         }
         partway(path, share)
@@ -107,16 +109,20 @@ impl Sweeper<'_> {
     fn among_movers(&self, body: u32, path: Path, paths: &Tree) -> Pose {
         let mut first: Option<(Float32, ShapeId, Pose)> = None;
         for &shape in &self.bodies.records[body as usize].shapes {
-            let (ball, bounds) = (self.ball(shape, path), self.path_box(shape));
+            let bounds = self.path_box(shape);
             let mut consider = |other: u32, swept_too: bool| {
                 let asked = [shape, other].map(|slot| self.colliders.hot[slot as usize].owner.ccd);
                 if asked == [false; 2] || !self.collide(shape, other) {
                     return;
                 }
                 let theirs = self.path(self.owner(other));
-                let mut share = self.landing(&ball, other, theirs);
+                let mut share = Float32::ONE;
+                let mut land = |ball: &Ball, on: u32, path: Path| {
+                    share = share.min(self.landing(ball, on, path));
+                };
+                self.each_ball(shape, path, |ball| land(ball, other, theirs));
                 if swept_too {
-                    share = share.min(self.landing(&self.ball(other, theirs), shape, path));
+                    self.each_ball(other, theirs, |ball| land(ball, shape, path));
                 }
                 let id = self.colliders.ids[other as usize];
                 if share < Float32::ONE
@@ -185,13 +191,16 @@ impl Sweeper<'_> {
     }
 
     #[inline]
-    fn ball(&self, shape: u32, path: Path) -> Ball {
-        let (radius, centre) = self.colliders.inner_ball(shape);
-        let centres = path.map(|body| {
-            let pose = self.colliders.pose(shape, body);
-            if centre == Offset::ZERO { pose.position } else { pose.to_world(centre) }
-        });
-        Ball { centres, radius }
+    fn each_ball(&self, shape: u32, path: Path, mut visit: impl FnMut(&Ball)) {
+        let collider = &self.colliders.hot[shape as usize];
+        let (poses, radius) =
+            (path.map(|body| self.colliders.pose(shape, body)), collider.inner_radius);
+        if collider.kind <= Kind::Cylinder {
+            return visit(&Ball { centres: poses.map(|pose| pose.position), radius });
+        }
+        for centre in ball_centres(self.colliders.contact_form(shape)) {
+            visit(&Ball { centres: poses.map(|pose| pose.to_world(centre)), radius });
+        }
     }
 }
 

@@ -19,8 +19,8 @@ use crate::tuning::Tune;
 const THIN: Float32 = float(0.5);
 /// Normals less than this apart differ by rounding and tilt. It turns 10 m/s by 5 mm/s.
 const SAME_NORMAL: Float32 = float(5e-4);
-/// How many directions of support are tried as the true surface.
-const MOST_GUIDES: usize = 4;
+/// How many of a shape's deepest contacts are tried as the true surface.
+const MOST_GUIDES: usize = 12;
 
 #[derive(Default)]
 struct Seen {
@@ -110,31 +110,30 @@ impl<'a> Seams<'a> {
         }
         let normal = |contact: u32| Vec3::from(manifolds[contact as usize].normal);
         let differ = |x: u32, y: u32| (normal(x) - normal(y)).length() > SAME_NORMAL;
-        let precedes = |x: u32, y: u32| {
-            let [first, second] = [x, y].map(|contact| {
-                let index = contact as usize;
-                (least_gap(&manifolds[index]), contact_key(&links[index], self.colliders))
-            });
-            first < second
+        let rank = |contact: u32| {
+            let index = contact as usize;
+            (least_gap(&manifolds[index]), contact_key(&links[index], self.colliders))
         };
-        // The deepest contact in each of the first few directions.
-        let mut guides: SmallVec<[u32; MOST_GUIDES]> = SmallVec::new();
-        while guides.len() < MOST_GUIDES {
-            let contacts = group.iter().map(|&(_, contact)| contact);
-            let fresh = contacts.filter(|&x| guides.iter().all(|&guide| differ(x, guide)));
-            let Some(next) = fresh.reduce(|x, y| if precedes(x, y) { x } else { y }) else { break };
-            guides.push(next);
+        let mut deepest: SmallVec<[u32; MOST_GUIDES + 1]> = SmallVec::new();
+        for &(_, contact) in group {
+            let own = rank(contact);
+            deepest.insert(deepest.partition_point(|&other| rank(other) < own), contact);
+            deepest.truncate(MOST_GUIDES);
         }
         let size = self.colliders.hot[group[0].0 as usize].inner_radius;
-        let hides =
-            |guide: u32, other: u32| self.face(guide).is_flush_with(&self.face(other), size);
-        for &(_, contact) in group {
-            let guide = guides.iter().find(|&&guide| {
-                support(guide) != support(contact)
-                    && differ(guide, contact)
-                    && hides(guide, contact)
-                    && !(precedes(contact, guide) && hides(contact, guide))
-            });
+        let step = |from: u32, to: u32| self.face(from).flush_step(&self.face(to), size);
+        // Right at a seam each can seem to hide the other, and the closer fit is the true one.
+        let hides = |guide: u32, other: u32| {
+            differ(guide, other)
+                && step(guide, other).is_some_and(|ours| {
+                    step(other, guide)
+                        .is_none_or(|theirs| (ours, rank(guide)) < (theirs, rank(other)))
+                })
+        };
+        let mut guides = deepest.clone();
+        guides.retain(|&mut guide| !deepest.iter().any(|&other| hides(other, guide)));
+        for &(_, contact) in group.iter().filter(|(_, contact)| !guides.contains(contact)) {
+            let guide = guides.iter().find(|&&guide| hides(guide, contact));
             turned.extend(guide.map(|&guide| (contact, normal(guide))));
         }
     }
@@ -143,10 +142,9 @@ impl<'a> Seams<'a> {
         let index = contact as usize;
         let (link, manifold) = (&self.contacts.links[index], &self.contacts.manifolds[index]);
         let state = &self.bodies.states[link.bodies[0] as usize];
-        Face {
-            shape: self.colliders.placed(link.shapes[0], state.pose()),
-            point: state.position + vector_offset(manifold.levers[0].into()),
-            normal: manifold.normal.into(),
-        }
+        let shape = self.colliders.placed(link.shapes[0], state.pose());
+        let centre = state.position + vector_offset(manifold.levers[0].into());
+        let reach = self.colliders.hot[link.shapes[1] as usize].outer_radius;
+        Face::new(shape, centre, manifold.normal.into(), reach)
     }
 }

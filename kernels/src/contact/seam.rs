@@ -1,10 +1,10 @@
 //! Telling a seam between flush shapes from a real edge, and laying a contact flat across it.
 
 use isostep_math::lanes::{Float32x4, Vec3};
-use isostep_math::{Float32, Position};
+use isostep_math::{Distance, Float32, Offset, Position};
 
 use super::{Impulses, Manifold, Reference};
-use crate::convert::{float, metres, offset_vector, raw_distance, rotation_quat};
+use crate::convert::{canonical, float, metres, offset_vector, raw_distance, rotation_quat};
 use crate::form::{Form, Placed};
 use crate::narrow::FAR;
 use crate::shape::Kind;
@@ -19,27 +19,31 @@ const NEIGHBOURHOOD: Float32 = float(0.25);
 
 /// Where a contact is on a shape that does not yield.
 pub struct Face<'a> {
-    /// The shape.
-    pub shape: Placed<'a>,
-    /// A point on it, or within a centimetre of it.
-    pub point: Position,
-    /// The contact's normal, out of the shape.
-    pub normal: Vec3,
+    shape: Placed<'a>,
+    /// On its surface, in its own frame.
+    point: Offset,
+    normal: Vec3,
 }
 
-impl Face<'_> {
-    /// Whether `other` rises to this face's plane and no higher, as a body of inner radius `size`
-    /// would feel it.
-    pub fn is_flush_with(&self, other: &Self, size: Float32) -> bool {
-        let Some(rise) = other.rise(self.normal) else { return false };
-        let between = offset_vector(other.point - self.point).dot(self.normal);
-        let step = between + rise - self.rise(self.normal).unwrap_or_default();
-        step.abs() <= FLUSH.min(size * FLUSH_SHARE)
+impl<'a> Face<'a> {
+    /// For a contact with `normal`, out of the shape, whose centre is within `reach` of the surface.
+    pub fn new(shape: Placed<'a>, centre: Position, normal: Vec3, reach: Float32) -> Self {
+        let (centre, reach) =
+            (shape.pose.to_local(centre), Distance::from_raw(raw_distance(reach)));
+        let point = shape.form.target().closest(centre, reach).map_or(centre, |hit| hit.point);
+        Self { shape, point, normal }
+    }
+
+    /// How far from this face's plane `other` rises to, if a body of inner radius `size` would find
+    /// the two flush.
+    pub fn flush_step(&self, other: &Self, size: Float32) -> Option<Float32> {
+        let [from, to] = [self, other].map(|face| face.shape.pose.to_world(face.point));
+        let step = offset_vector(to - from).dot(self.normal) + other.rise(self.normal)?;
+        Some(step.abs()).filter(|&step| step <= FLUSH.min(size * FLUSH_SHARE))
     }
 
     fn rise(&self, up: Vec3) -> Option<Float32> {
-        let Placed { form, pose } = self.shape;
-        let point = pose.to_local(self.point);
+        let (Placed { form, pose }, point) = (self.shape, self.point);
         let up = rotation_quat(pose.rotation).conjugate().rotate(up);
         match form {
             Form::Primitive(geometry) if geometry.kind == Kind::Box => {
@@ -77,11 +81,14 @@ pub fn turn_normal(
     manifold.arms = [offsets.dot(Vec3::splat(new_second)), -offsets.dot(Vec3::splat(new_first))];
     manifold.normal = normal.with(manifold.normal.to_array()[3]);
 
-    let around = ((old - normal) * reference.extents.to_array()[3]).with(Float32::ZERO);
-    manifold.levers[1] += around;
-    reference.levers[1] += around;
+    // After a wider turn a ball's point is too far off to act, and a roller's would leave it.
+    if old.dot(normal) > float(0.8) {
+        let around = ((old - normal) * reference.extents.to_array()[3]).with(Float32::ZERO);
+        manifold.levers[1] += around;
+        reference.levers[1] += around;
+    }
     let [along_first, along_second, twist, flags] = impulses.friction.to_array();
     let friction = first * along_first + second * along_second;
     let turned = Vec3::new(friction.dot(new_first), friction.dot(new_second), twist);
-    impulses.friction = crate::convert::canonical(turned.with(flags));
+    impulses.friction = canonical(turned.with(flags));
 }
