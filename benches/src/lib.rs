@@ -9,10 +9,12 @@
 mod engines;
 mod judge;
 mod pose;
+mod rays;
 mod trial;
 
 pub use engines::Engine;
 pub use judge::Penetration;
+pub use rays::{RAY_SCENES, Range, Volley};
 pub use trial::{Measurement, SCENES, Trial};
 
 /// Runs the README's example, from a crate that is never packaged without it.

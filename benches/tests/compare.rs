@@ -44,6 +44,14 @@ fn scaling_and_hash_modes_give_a_row_and_a_verdict_for_each_thread_count() {
 }
 
 #[test]
+fn rays_find_the_same_hits_on_each_thread_count() {
+    let (text, rows) = report("rays --size 100 --frames 3 --rounds 1 --engines isostep");
+    let hits: Vec<usize> = rows.iter().map(|row| row[5].parse().unwrap()).collect();
+    // A third of the rays point steeply down at the ground.
+    assert!(matches!(hits[..], [a, b, c, d] if a == b && c == d && a.min(c) > 30_000), "{text}");
+}
+
+#[test]
 fn a_run_that_fails_ends_the_comparison_with_its_cause() {
     let output = compare("--scenes pile --engines isostep --size 99999999");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));

@@ -9,7 +9,7 @@
 mod box3d;
 mod ours;
 #[cfg(feature = "peers")]
-mod rapier;
+pub(crate) mod rapier;
 
 use std::fmt;
 

@@ -75,7 +75,7 @@ impl Running for Rapier {
     }
 }
 
-fn collider(shape: &Shape) -> Result<ColliderBuilder> {
+pub(crate) fn collider(shape: &Shape) -> Result<ColliderBuilder> {
     let mut centre = rp::Vector::ZERO;
     let builder = match shape.geometry {
         Geometry::Sphere { radius } => ColliderBuilder::ball(radius as f32),
@@ -109,7 +109,7 @@ fn vector(xyz: [f64; 3]) -> rp::Vector {
     rp::Vector::from_array(xyz.map(|value| value as f32))
 }
 
-fn pose(position: [f64; 3], rotation: [f64; 4]) -> rp::Pose {
+pub(crate) fn pose(position: [f64; 3], rotation: [f64; 4]) -> rp::Pose {
     let rotation = rp::Rotation::from_array(rotation.map(|value| value as f32)).normalize();
     rp::Pose::from_parts(vector(position), rotation)
 }

@@ -6,9 +6,10 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast_ref, cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{cast, cast_ref, cast_slice, cast_slice_mut, pod_read_unaligned};
 use isostep_math::Float32;
-use isostep_math::lanes::{Backend, Kernel, Lanes, Vec3, dispatch};
+use isostep_math::lanes::{Backend, Kernel, Lanes, Vec3, dispatch, prefetch};
+use wide::i32x4;
 
 use super::{DEPTH, FAN, Node, Tree};
 use crate::convert::float;
@@ -220,9 +221,12 @@ impl Waiting {
     }
 }
 
+/// By halves, because a fold compiles to a chain of eight dependent steps.
 #[inline(always)]
 fn least(keys: [i32; FAN]) -> i32 {
-    keys.into_iter().fold(NEVER, i32::min)
+    let [low, high]: [i32x4; 2] = cast(keys);
+    let [a, b, c, d] = low.min(high).to_array();
+    a.min(c).min(b.min(d))
 }
 
 struct Search<'a, G> {
@@ -262,6 +266,11 @@ impl<G: Gauge> Kernel for Search<'_, G> {
                 above[depth] = here;
                 depth += usize::from(here.next <= farthest);
                 let level = here.level - 1;
+                if level == 0 {
+                    // The items arrive while the node is measured.
+                    prefetch(&tree.leaves[child * FAN]);
+                    prefetch(&tree.leaves[(child * FAN + FAN - 1).min(tree.leaves.len() - 1)]);
+                }
                 let node = &tree.nodes[tree.level_starts[level as usize] + child];
                 here = Waiting::new::<L>(gauge, node, level, child as u32);
             }

@@ -7,6 +7,7 @@
 mod engines;
 mod hash_cost;
 mod options;
+mod rays;
 mod report;
 mod rounds;
 mod scaling;
@@ -36,6 +37,7 @@ fn run(options: &Options) -> Result<()> {
         (None, Mode::Engines) => engines::compare(options)?.to_string(),
         (None, Mode::Scaling) => scaling::compare(options)?.to_string(),
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),
+        (None, Mode::Rays) => rays::compare(options)?.to_string(),
     };
     Ok(std::io::stdout().write_all(output.as_bytes())?)
 }

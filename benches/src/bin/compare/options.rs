@@ -2,7 +2,7 @@
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Parser, ValueEnum};
-use isostep_benches::{Engine, SCENES, Trial};
+use isostep_benches::{Engine, RAY_SCENES, SCENES, Trial};
 
 /// Times the benchmark scenes, one process a run, and prints the results as Markdown.
 #[derive(Parser)]
@@ -11,10 +11,10 @@ pub struct Options {
     /// What to measure
     #[arg(value_enum, default_value_t = Mode::Engines)]
     pub mode: Mode,
-    /// Scenes to run [default: all]
+    /// Scenes to run [default: all, and in `rays` mode pile and terrain]
     #[arg(long, value_delimiter = ',', value_parser = SCENES)]
     pub scenes: Vec<String>,
-    /// Engines to run [default: isostep, and in `engines` mode the peers too]
+    /// Engines to run [default: isostep, and in `engines` and `rays` modes the peers too]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     engines: Vec<Engine>,
     /// Thread counts to run
@@ -42,6 +42,8 @@ pub enum Mode {
     Scaling,
     /// The cost of the state hash as a share of a step
     Hash,
+    /// The time that 100,000 rays take, after the last frame
+    Rays,
 }
 
 fn positive() -> RangedU64ValueParser<usize> {
@@ -51,7 +53,8 @@ fn positive() -> RangedU64ValueParser<usize> {
 impl Options {
     pub fn scenes(&self) -> Vec<&str> {
         let chosen: Vec<_> = self.scenes.iter().map(String::as_str).collect();
-        if chosen.is_empty() { SCENES.to_vec() } else { chosen }
+        let usual: &[&str] = if self.mode == Mode::Rays { &RAY_SCENES } else { &SCENES };
+        if chosen.is_empty() { usual.to_vec() } else { chosen }
     }
 
     pub fn engines(&self) -> Vec<Engine> {
@@ -59,6 +62,8 @@ impl Options {
             self.engines.clone()
         } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
             vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
+        } else if cfg!(feature = "peers") && self.mode == Mode::Rays {
+            vec![Engine::Isostep, Engine::Rapier]
         } else {
             vec![Engine::Isostep]
         }

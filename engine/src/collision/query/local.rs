@@ -138,7 +138,12 @@ impl Question<'_> {
             };
             (ray, skipped)
         } else {
-            self.clipped(shape, pose, 0, wanted)?
+            let (mut ray, skipped) = self.clipped(shape, pose, 0, wanted)?;
+            // Rays meet triangles exactly, so a shorter one finds the same hit or none.
+            if shape.is_surface() {
+                ray.limit = ray.limit.min(Distance::from_raw(wanted - skipped));
+            }
+            (ray, skipped)
         };
         let local = shape.form().target().ray(&ray)?;
         Some((skipped + local.distance.raw(), local))

@@ -7,6 +7,7 @@
 mod def;
 mod local;
 
+use isostep_math::lanes::prefetch;
 use isostep_math::{Direction, Distance, Offset, Position};
 use isostep_schedule::{chunks, each};
 
@@ -196,8 +197,12 @@ impl Search<'_> {
         let (colliders, mut wanted) = (&self.world.colliders, question.path.length);
         let mut visit = |slot: u32| {
             let (shape, id) = (&colliders.shapes[slot as usize], &colliders.ids[slot as usize]);
+            let pose = self.index.pose(slot);
+            // These and the filter are seldom in the cache, and would otherwise be fetched one after another.
+            prefetch(pose);
+            prefetch(&shape.geometry);
             if query.sees(id, shape)
-                && let Some(hit) = question.ask(slot, shape, self.index.pose(slot), wanted)
+                && let Some(hit) = question.ask(slot, shape, pose, wanted)
             {
                 wanted = found(*id, hit).min(wanted);
             }
