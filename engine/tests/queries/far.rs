@@ -123,7 +123,7 @@ fn answers_have_the_same_bits_in_any_place_and_order_of_insertion() {
             }
         }
         let shift = math::Offset::try_from(math::Vector::from(place.to_array())).unwrap();
-        let hits = (0..200).flat_map(|_| {
+        let hits = (0..500).flat_map(|_| {
             let at = place + draw.within(9.0);
             world.collision().hits(&draw.query(at))
         });

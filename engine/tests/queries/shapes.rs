@@ -127,7 +127,7 @@ fn any_convex_shape_is_cast_to_where_it_begins_to_overlap() {
 fn closest_points_points_and_overlaps_follow_the_distance_to_every_shape() {
     let mut inside = 0;
     for_each_exhibit(4, 100, |exhibit, draw| {
-        let (Specimen { name, tolerance, .. }, world) = (exhibit.specimen, &exhibit.world);
+        let (Specimen { name, tolerance, tilt, .. }, world) = (exhibit.specimen, &exhibit.world);
         let spread = draw.pick(&[0.5, 2.0, 30.0]);
         let at = exhibit.heart() + draw.within(spread);
         let (expected, position) = (exhibit.distance(at), at.to_array());
@@ -137,7 +137,7 @@ fn closest_points_points_and_overlaps_follow_the_distance_to_every_shape() {
         let tolerance = tolerance * if expected < -0.5 { 10.0 } else { 1.0 };
         assert!((distance - expected).abs() <= tolerance, "{name}: {distance} is not {expected}");
         assert!(exhibit.distance(point(&hit)).abs() <= tolerance, "{name}: {hit:?}");
-        assert_at(point(&hit) + normal(&hit) * distance, at, 2.0 * tolerance);
+        assert_at(point(&hit) + normal(&hit) * distance, at, 2.0 * tolerance + tilt * distance.abs());
 
         let radius = draw.between(0.05, 1.0);
         let ball = Query::overlap(ShapeDef::sphere(radius), position);

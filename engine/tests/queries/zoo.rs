@@ -14,6 +14,8 @@ pub struct Specimen {
     pub solid: bool,
     /// How far the shape may be from its formula.
     pub tolerance: f64,
+    /// The angle by which its normal at a closest point may miss the point asked about.
+    pub tilt: f64,
 }
 
 const HALF: DVec3 = DVec3::new(1.0, 0.5, 0.75);
@@ -81,6 +83,7 @@ pub fn zoo() -> [Specimen; 10] {
         heart,
         solid: true,
         tolerance: 1e-4,
+        tilt: 0.0,
     };
     let surface =
         |name, def, heart, distance| Specimen { solid: false, ..solid(name, def, heart, distance) };
@@ -106,6 +109,7 @@ pub fn zoo() -> [Specimen; 10] {
         // A tenth of a voxel.
         Specimen {
             tolerance: 5e-3,
+            tilt: 1e-3,
             ..solid("field", ShapeDef::sdf(&sampled_ball()), DVec3::ONE, to_ball)
         },
         surface("mesh", ShapeDef::mesh(&box_mesh()), OFF + DVec3::Y * HALF.y, |at| {
