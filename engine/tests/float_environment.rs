@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use isostep::rayon::ThreadPoolBuilder;
 use isostep::{
-    Axes, BodyDef, BodyId, BodyKind, Error, Event, MassDef, Rules, ShapeDef, ShapeId, StateHash,
-    Tuning, World,
+    Axes, BodyDef, BodyId, BodyKind, Error, Event, MassDef, Query, Rules, ShapeDef, ShapeId,
+    StateHash, Tuning, World,
 };
 
 /// Bits of MXCSR.
@@ -173,6 +173,23 @@ fn software_floats_give_the_same_results_in_every_mode() {
 #[test]
 fn calls_that_need_only_fixed_point_give_the_same_results_in_every_mode() {
     assert_unmoved_by_the_mode(FIXED_POINT_CALLS);
+}
+
+#[test]
+fn a_query_gives_the_usual_hit_or_is_refused() {
+    let ray = Query::ray([0.1, 5.0, 0.3], [0.01, -1.0, 0.02], 10);
+    let expected = small_world().collision().nearest(&ray);
+    assert!(matches!(expected, Ok(Some(_))));
+    for &(mode, bits) in MODES {
+        let world = small_world();
+        let answers = under(bits, &mut || {
+            let batch = world.collision().nearest_each(std::slice::from_ref(&ray));
+            [world.collision().nearest(&ray), batch.map(|hits| hits[0])]
+        });
+        let allowed = if SOFT { expected.clone() } else { Err(Error::FloatEnvironment) };
+        assert_eq!(answers, [allowed.clone(), allowed], "{mode}");
+        assert_eq!(world.collision().nearest(&ray), expected, "after {mode}");
+    }
 }
 
 #[test]

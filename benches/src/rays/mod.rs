@@ -65,7 +65,9 @@ impl Range {
             Engine::Isostep => self.fire_ours(threads),
             #[cfg(feature = "peers")]
             Engine::Rapier => rapier::fire(self, threads),
-            _ => bail!("rays are cast on Isostep, and by `cargo compare` on Rapier, not on {engine}"),
+            _ => {
+                bail!("rays are cast on Isostep, and by `cargo compare` on Rapier, not on {engine}")
+            }
         }
     }
 

@@ -28,7 +28,8 @@ pub(super) fn fire(range: &Range, threads: usize) -> Result<Volley> {
 
     let volleys = [BvhBuildStrategy::Binned, BvhBuildStrategy::Ploc].map(|strategy| {
         let leaves = world.colliders.iter();
-        let leaves = leaves.map(|(handle, it)| (handle.into_raw_parts().0 as usize, it.compute_aabb()));
+        let leaves =
+            leaves.map(|(handle, it)| (handle.into_raw_parts().0 as usize, it.compute_aabb()));
         let bvh = Bvh::from_iter(strategy, leaves);
         let cast = |pipeline: &mut QueryPipeline<'_>, ray: &rp::Ray| {
             pipeline.cast_ray_and_get_normal(ray, REACH, true)

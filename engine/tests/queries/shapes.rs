@@ -137,7 +137,11 @@ fn closest_points_points_and_overlaps_follow_the_distance_to_every_shape() {
         let tolerance = tolerance * if expected < -0.5 { 10.0 } else { 1.0 };
         assert!((distance - expected).abs() <= tolerance, "{name}: {distance} is not {expected}");
         assert!(exhibit.distance(point(&hit)).abs() <= tolerance, "{name}: {hit:?}");
-        assert_at(point(&hit) + normal(&hit) * distance, at, 2.0 * tolerance + tilt * distance.abs());
+        assert_at(
+            point(&hit) + normal(&hit) * distance,
+            at,
+            2.0 * tolerance + tilt * distance.abs(),
+        );
 
         let radius = draw.between(0.05, 1.0);
         let ball = Query::overlap(ShapeDef::sphere(radius), position);

@@ -20,7 +20,9 @@ pub fn compare(options: &Options) -> Result<Report> {
             for (engine, rounds) in engines.iter().zip(&series) {
                 let peer = rapier.filter(|_| !engine.is_peer()).map(|rapier| &series[rapier]);
                 let ratio = peer.map(|peer| {
-                    median(rounds.iter().zip(peer).map(|(ours, theirs)| ours.ms / theirs.ms).collect())
+                    median(
+                        rounds.iter().zip(peer).map(|(ours, theirs)| ours.ms / theirs.ms).collect(),
+                    )
                 });
                 let agreeing = peer.map(|peer| rounds[0].agreement(&peer[0]));
                 report.add_row([

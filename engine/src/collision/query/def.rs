@@ -154,7 +154,7 @@ impl Query {
             KindDef::Cast(def) | KindDef::Overlap(def) => {
                 shape = def.check()?;
                 probe = Solid::new(&shape)?;
-                path.origin = path.origin + shape.centre();
+                path.origin += shape.centre();
                 let moves = matches!(self.kind, KindDef::Cast(_));
                 if moves { Kind::Cast(&probe) } else { Kind::Overlap(&probe) }
             }
