@@ -6,13 +6,13 @@
 //! is left to the general search.
 
 use isostep_math::Float32;
-use isostep_math::lanes::Vec3;
+use isostep_math::lanes::{Float32x4, Lanes, Vec3};
 
 use super::difference::{Axis, Pair};
 use super::manifold::patch;
 use super::{Convex, Posed, Separation, UP, ZERO, direction_of};
 use crate::convert::float;
-use crate::narrow::{FAR, Patch, Segments, side};
+use crate::narrow::{Patch, Segments, side};
 
 /// Lines with a smaller squared sine between them give no direction across both.
 const PARALLEL: Float32 = float(1e-10);
@@ -44,35 +44,48 @@ pub(super) fn by_axes(pair: &Pair<'_>, margin: Float32) -> Verdict {
         _ => return Verdict::Unknown,
     };
     let Some(found) = found else { return Verdict::Apart };
+    let gap = found.normal.dot(found.points[1] - found.points[0]);
+    if proves(pair, &found, found.points[1].with(gap)) {
+        return Verdict::Proved(patch(pair, &found, margin));
+    }
+    // A face or a line that lies level may overhang, and have its proof among the clipped points.
+    if !pair.shapes.iter().all(|posed| lies_level(posed, found.normal)) {
+        return Verdict::Unknown;
+    }
     let patch = patch(pair, &found, margin);
-    if proves(pair, &patch, found.distance) { Verdict::Proved(patch) } else { Verdict::Unknown }
+    let points = &patch.points[..patch.count];
+    let sum = points.iter().fold(Float32x4::ZERO, |sum, &point| sum + point);
+    let middle = sum / Float32x4::splat(Float32::from_i32(patch.count.max(1) as i32));
+    let least = patch.least();
+    let deepest = points.iter().find(|point| point.to_array()[3] == least);
+    let proved = deepest.is_some_and(|&deepest| {
+        proves(pair, &found, deepest) || (patch.count > 1 && proves(pair, &found, middle))
+    });
+    if proved { Verdict::Proved(patch) } else { Verdict::Unknown }
 }
 
-/// Whether the deepest point of the patch, or its middle, is on both shapes and no farther from
-/// one of them than `distance`.
-fn proves(pair: &Pair<'_>, patch: &Patch, distance: Float32) -> bool {
+/// Whether a straight line of a box or a cylinder, or a cap, is nearly square to `normal`.
+fn lies_level(posed: &Posed<'_>, normal: Vec3) -> bool {
+    const SINE: Float32 = float(0.05);
+    let local = posed.axes.transpose_mul(normal).abs();
+    let across = if posed.shape.has_rim() { local.x.max(local.z) } else { local.x.min(local.z) };
+    local.y.min(across) < SINE
+}
+
+/// Whether a point of contact is on both shapes, and on one of them is no farther from the other
+/// than the widest gap.
+fn proves(pair: &Pair<'_>, found: &Separation, point: Float32x4) -> bool {
     let level = pair.level();
-    let from = |shape: usize, point: Vec3| {
+    let within = |shape: usize, point: Vec3, distance: Float32| {
         let posed = &pair.shapes[shape];
-        posed.shape.nearest(posed.to_local(point), UP).map_or(FAR, |nearest| nearest.distance)
+        let nearest = posed.shape.nearest(posed.to_local(point), UP);
+        nearest.is_some_and(|nearest| nearest.distance <= distance + level)
     };
-    let (points, least) = (&patch.points[..patch.count], patch.least());
-    let Some(&deepest) = points.iter().find(|point| point.to_array()[3] == least) else {
-        return false;
-    };
-    let (on_second, on_first) = (Vec3::from(deepest), Vec3::from(deepest) - patch.normal * least);
-    if from(0, on_first) > level || from(1, on_second) > level {
-        return false;
-    }
-    let bounds = |on_second: Vec3, gap: Float32| {
-        from(0, on_second) <= distance + level
-            || from(1, on_second - patch.normal * gap) <= distance + level
-    };
-    bounds(on_second, least) || {
-        let sum = points[1..].iter().fold(points[0], |sum, &point| sum + point);
-        let share = Float32::ONE / Float32::from_i32(patch.count as i32);
-        bounds(Vec3::from(sum) * share, sum.to_array()[3] * share)
-    }
+    let on_second = Vec3::from(point);
+    let on_first = on_second - found.normal * point.to_array()[3];
+    within(0, on_first, ZERO)
+        && within(1, on_second, ZERO)
+        && (within(0, on_second, found.distance) || within(1, on_first, found.distance))
 }
 
 struct Cylinder<'a> {

@@ -20,8 +20,8 @@ pub(super) struct Spot {
 }
 
 /// Collects the spots of two features. A polygon crosses a rim at most twice on each side.
-pub(super) struct Clipper {
-    pub spots: SmallVec<[Spot; 4 * MOST_CORNERS]>,
+pub(super) struct Clipper<'a> {
+    pub spots: &'a mut SmallVec<[Spot; 4 * MOST_CORNERS]>,
     /// Flush features overhang by rounding alone, and cutting that off would double their corners.
     pub slack: Float32,
 }
@@ -58,6 +58,17 @@ pub(super) fn turn(from: Vec3, to: Vec3) -> Float32 {
     from.x * to.y - from.y * to.x
 }
 
+/// Moving out the sides of a sliver moves its tips much farther. This share of the slack keeps that
+/// to a few dozen times the slack, and is all of it for any other polygon.
+#[inline(always)]
+fn bluntness(corners: &[Vec3]) -> Float32 {
+    let (area, perimeter) = edges(corners).fold((ZERO, ZERO), |(area, perimeter), [from, to]| {
+        let edge = to - from;
+        (area + turn(from - corners[0], edge), perimeter + edge.x.abs() + edge.y.abs())
+    });
+    (area.abs() * float(100.0) / (perimeter * perimeter)).min(ONE)
+}
+
 /// For each side of a polygon, a linear function that is positive beyond it.
 #[inline(always)]
 fn sides(
@@ -76,7 +87,7 @@ fn sides(
     })
 }
 
-impl Clipper {
+impl Clipper<'_> {
     /// `point` is on shape `owner`, and `other` is the point of the other shape that it faces.
     #[inline(always)]
     fn add(&mut self, owner: usize, point: Vec3, other: Vec3) {
@@ -107,7 +118,9 @@ impl Clipper {
         let (run, drift) = (along[1] - along[0], aside[1] - aside[0]);
         let mut add = |share: Float32| {
             let point = between(sharp, share);
-            let z = between(wide.ends, (along[0] + run * share) / length).z;
+            // A steep line would climb far within the slack.
+            let z =
+                between(wide.ends, Lanes::clamp((along[0] + run * share) / length, ZERO, ONE)).z;
             self.add(owner, point, Vec3::new(point.x, point.y, z));
         };
         if drift.abs() <= run.abs() * TOGETHER {
@@ -121,6 +134,11 @@ impl Clipper {
 
     /// Clips the feature of shape `owner` to `face`, which is the other's polygon or disc.
     pub fn against(&mut self, owner: usize, feature: &Feature<'_>, face: &Feature<'_>) {
+        if let (_, Feature::Polygon(_, corners)) | (Feature::Polygon(_, corners), _) =
+            (feature, face)
+        {
+            self.slack *= bluntness(corners);
+        }
         match (*feature, *face) {
             (Feature::Line(line), Feature::Polygon(plane, corners)) => {
                 let stretch = sides(plane, corners, self.slack)
@@ -158,8 +176,8 @@ impl Clipper {
 
     /// By Sutherland and Hodgman's method.
     fn polygons(&mut self, owner: usize, subject: &[Vec3], plane: Plane, corners: &[Vec3]) {
-        let mut buffers: [SmallVec<[Vec3; MOST_CUT]>; 2] = [SmallVec::new(), SmallVec::new()];
-        let [mut kept, mut next] = buffers.each_mut();
+        type Cut = SmallVec<[Vec3; MOST_CUT]>;
+        let (mut kept, mut next) = (&mut Cut::new(), &mut Cut::new());
         kept.extend_from_slice(subject);
         for beyond in sides(plane, corners, self.slack) {
             if kept.iter().all(|&corner| beyond(corner) <= ZERO) {

@@ -100,14 +100,17 @@ pub(super) struct Estimate {
 impl Estimate {
     /// From the corners' weights, in any scale.
     pub fn blend(axis: Axis, corners: [Corner; 3], weights: [i128; 3]) -> Self {
-        let weights = weights.map(|weight| weight.max(0));
-        let excess = 66_u32.saturating_sub((weights[0] + weights[1] + weights[2]).leading_zeros());
-        let [a, b, c] = weights.map(|weight| Float32::from_i64((weight >> excess) as i64));
-        let scale = ONE / (a + b + c).max(ONE);
-        let points = [0, 1].map(|shape| {
-            let [first, second, third] = corners.map(|corner| corner.points[shape]);
-            first + (second - first) * (b * scale) + (third - first) * (c * scale)
-        });
+        let (a, b, c) = (weights[0].max(0), weights[1].max(0), weights[2].max(0));
+        // The sum is cut down to 62 bits.
+        let excess = 66_u32.saturating_sub((a + b + c).leading_zeros());
+        let narrow = |weight: i128| Float32::from_i64((weight >> excess) as i64);
+        let scale = ONE / narrow(a + b + c).max(ONE);
+        let (b, c) = (narrow(b) * scale, narrow(c) * scale);
+        let point = |shape: usize| {
+            let first = corners[0].points[shape];
+            first + (corners[1].points[shape] - first) * b + (corners[2].points[shape] - first) * c
+        };
+        let points = [point(0), point(1)];
         Self { axis, points, corners }
     }
 }
@@ -124,6 +127,8 @@ pub(super) struct Pair<'a> {
     pub shapes: [Posed<'a>; 2],
     /// How far rounding may move a point, in metres.
     pub noise: Float32,
+    /// How near the true distance a search must come.
+    pub tolerance: Float32,
     /// Grid steps in a metre, which is a power of two.
     pub grid: Float32,
 }
@@ -136,7 +141,20 @@ impl<'a> Pair<'a> {
             shapes[0].centre.length() + first.shape.outer_radius() + second.shape.outer_radius();
         let size = size.max(LEAST_SIZE);
         let exponent = (2 * 127 + GRID_BITS - 1).saturating_sub(size.to_bits() >> 23);
-        Self { shapes, noise: size * ROUNDING, grid: Float32::from_bits(exponent << 23) }
+        let noise = size * ROUNDING;
+        Self { shapes, noise, tolerance: noise, grid: Float32::from_bits(exponent << 23) }
+    }
+
+    /// Lets a search on a cylinder or a cone stop once it is well within what counts as level, which
+    /// saves about a third of its steps. Near contact, polishing then recovers the normal. It cannot for
+    /// a shape with a radius, whose core stays far off.
+    #[inline]
+    pub fn for_contact(mut self) -> Self {
+        let (first, second) = (&self.shapes[0].shape, &self.shapes[1].shape);
+        if (first.has_rim() || second.has_rim()) && first.radius() + second.radius() == ZERO {
+            self.tolerance = self.noise.max(self.preference() * float(0.1));
+        }
+        self
     }
 
     /// The corner that lies least far along a unit vector.

@@ -22,10 +22,11 @@ struct Face {
     depth: Float32,
 }
 
-/// The exact hull of the corners, so by Euler's formula the buffers never spill.
-struct Polytope {
-    corners: SmallVec<[Corner; MOST_CORNERS]>,
-    faces: SmallVec<[Face; 2 * MOST_CORNERS]>,
+/// The exact hull of the corners, so by Euler's formula the buffers never spill. They are
+/// borrowed, because moving them would copy all their room.
+struct Polytope<'a> {
+    corners: &'a mut SmallVec<[Corner; MOST_CORNERS]>,
+    faces: &'a mut SmallVec<[Face; 2 * MOST_CORNERS]>,
 }
 
 /// Starts from a tetrahedron that holds the origin, and the best axis so far. The answer is
@@ -42,7 +43,7 @@ pub(super) fn search(
         1.. => start.swap(0, 1),
         _ => {}
     }
-    let mut polytope = Polytope { corners: SmallVec::new(), faces: SmallVec::new() };
+    let mut polytope = Polytope { corners: &mut SmallVec::new(), faces: &mut SmallVec::new() };
     polytope.corners.extend_from_slice(&start);
     for corners in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
         polytope.add_face(corners);
@@ -54,11 +55,12 @@ pub(super) fn search(
         let corner = pair.corner(normal);
         let gap = corner.height(normal);
         // The true depth is at least that of the nearest face, and at most that along any axis.
-        let enough = -nearest.depth * step - pair.noise;
-        if gap > best.gap || gap >= enough {
+        let most = -nearest.depth * step;
+        if gap > best.gap || gap >= most - pair.noise {
             best = Axis { normal, gap };
         }
-        if best.gap >= enough || polytope.corners.len() == MOST_CORNERS || !polytope.grow(corner) {
+        let done = best.gap >= most - pair.tolerance;
+        if done || polytope.corners.len() == MOST_CORNERS || !polytope.grow(corner) {
             let mut estimate = polytope.estimate(best, nearest);
             polish(pair, &mut estimate, preference);
             // Where directions tie, the polished one may lead to quite another place.
@@ -70,7 +72,7 @@ pub(super) fn search(
     }
 }
 
-impl Polytope {
+impl Polytope<'_> {
     #[inline(always)]
     fn points(&self, [a, b, c]: [u8; 3]) -> [Exact; 3] {
         let corners = self.corners.as_slice();
@@ -130,7 +132,8 @@ impl Polytope {
         let crossed = |face: &&Face| {
             face.normal.dot(outward) > 0 && weights(face).iter().all(|&weight| weight >= 0)
         };
-        let face = [&nearest].into_iter().chain(&self.faces).find(crossed).unwrap_or(&nearest);
+        let face =
+            [&nearest].into_iter().chain(self.faces.iter()).find(crossed).unwrap_or(&nearest);
         let corners = face.corners.map(|index| self.corners[usize::from(index)]);
         Estimate::blend(axis, corners, weights(face))
     }

@@ -19,8 +19,9 @@ pub(super) const MOST_CORNERS: usize = 32;
 const EDGE_ON: Float32 = float(0.3);
 /// The cosine of 45°.
 const HALFWAY: Float32 = float(std::f32::consts::FRAC_1_SQRT_2);
-/// Straying from a round side's line by this share of its radius lifts a point by a five
-/// thousandth of that radius.
+/// A cylinder whose axis is within this sine of level lies on its side, as a capsule does.
+const ROLLING: Float32 = float(0.01);
+/// The share of its radius by which a point may stray from a round side's line.
 const STRAY: Float32 = float(0.02);
 
 pub(super) type Corners = SmallVec<[Vec3; MOST_CORNERS]>;
@@ -108,7 +109,7 @@ pub(super) fn edges(corners: &[Vec3]) -> impl Iterator<Item = [Vec3; 2]> {
 }
 
 /// The feature of `posed` that faces up z, or down if `sign` is negative; and how far behind the
-/// shape's foremost point the rest of it stays. That is zero where the surface curves away.
+/// shape's foremost point the rest of it stays. That is zero on a rim or the side of a cone.
 #[inline]
 pub(super) fn feature<'a>(
     posed: &Posed<'_>,
@@ -120,11 +121,13 @@ pub(super) fn feature<'a>(
     let line = |ends: [Vec3; 2], width: Float32| {
         Feature::Line(Line { ends: ends.map(|end| posed.to_frame(end)), width })
     };
+    // A point that strays is lifted by the square of that distance, and must stay level.
+    let stray = |radius: Float32| (radius * STRAY).min((radius * (level + level)).sqrt());
     let outward = || direction_of(radial(direction)).unwrap_or(unit(0));
     match posed.shape {
         Convex::Capsule { half_height, radius } if direction.y.abs() < HALFWAY => {
             let (end, skin) = (UP * half_height, direction * radius);
-            (line([skin - end, skin + end], radius * STRAY), FAR)
+            (line([skin - end, skin + end], stray(radius)), FAR)
         }
         Convex::Sphere { .. } | Convex::Capsule { .. } => (Feature::Point, FAR),
         Convex::Box { half } => {
@@ -145,7 +148,8 @@ pub(super) fn feature<'a>(
                 return disc(posed, half_height * side(direction.y), radius, direction, level);
             }
             let (end, skin) = (UP * half_height, outward() * radius);
-            (line([skin - end, skin + end], radius * STRAY), ZERO)
+            let rest = if direction.y.abs() < ROLLING { FAR } else { ZERO };
+            (line([skin - end, skin + end], stray(radius)), rest)
         }
         Convex::Cone { half_height, radius } => {
             let [across, along] = posed.shape.slant().unwrap_or([ONE, ZERO]);

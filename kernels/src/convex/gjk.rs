@@ -31,8 +31,9 @@ pub(super) fn search(pair: &Pair<'_>, limit: Float32, hint: Vec3) -> Outcome {
         let normal = simplex.direction(hint);
         let corner = pair.corner(normal);
         let gap = corner.height(normal);
-        let done = simplex.corners[0].height(normal) - gap <= pair.noise;
-        if done || gap > best.gap {
+        let done = simplex.corners[0].height(normal) - gap <= pair.tolerance;
+        // Within rounding, the simplex gives a truer direction than an earlier one.
+        if gap >= best.gap - if done { pair.noise } else { ZERO } {
             best = Axis { normal, gap };
         }
         if done {
@@ -107,8 +108,9 @@ impl Simplex {
             }
             _ => {
                 let (mut faces, mut outside) = ([[0; 2]; 3], false);
-                let beyond = [(0, 1), (1, 2), (2, 0)]
-                    .map(|(first, second)| a.dot(old[first].at.cross(old[second].at)) > 0);
+                let sees =
+                    |first: usize, second: usize| a.dot(old[first].at.cross(old[second].at)) > 0;
+                let beyond = [sees(0, 1), sees(1, 2), sees(2, 0)];
                 for first in (0..3).filter(|&first| beyond[first]) {
                     let second = (first + 1) % 3;
                     (faces[first], outside) = (weights(first, second), true);

@@ -19,8 +19,9 @@ const FLAT: Float32 = float(0.999_99);
 /// The full manifold along `found.normal`, with points measured from the origin of the frame. It
 /// has a point whenever `found.distance` is within `margin`.
 ///
-/// Where a cylinder or a cone touches with its side or a point of its rim, the clearance is no
-/// more than the gap, because the neighbouring points of the curve are as near.
+/// Where a tipped rim or the side of a cone touches, the clearance is no more than the gap, because
+/// the neighbouring points of the curve are as near. A cylinder on its side is not so limited: the
+/// caller must follow it by its axis and radius, as it does a capsule.
 pub fn manifold(
     first: &Posed<'_>,
     second: &Posed<'_>,
@@ -40,12 +41,6 @@ pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Pat
     let is_sphere = |posed: &Posed<'_>| matches!(posed.shape, Convex::Sphere { .. });
     if pair.shapes.iter().any(is_sphere) {
         patch.offer(found.points[1].with(found.distance), margin);
-        let curved = |posed: &Posed<'_>| {
-            posed.shape.slant().is_some() && posed.axes.y.dot(found.normal).abs() < FLAT
-        };
-        if pair.shapes.iter().any(curved) {
-            patch.clearance = found.distance.max(ZERO);
-        }
         return patch;
     }
 
@@ -57,15 +52,16 @@ pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Pat
         let axes = Mat3 { x: inward(axes.x), y: inward(axes.y), z: inward(axes.z) };
         Posed { shape, centre: inward(centre), axes }
     };
-    let (level, mut lower_corners, mut upper_corners) =
-        (pair.level(), Corners::new(), Corners::new());
+    let level = pair.level();
+    let mut lower_corners = Corners::new();
+    let mut upper_corners = Corners::new();
     let (lower, lower_rest) = feature(&turned(0), ONE, level, &mut lower_corners);
     let (upper, upper_rest) = feature(&turned(1), -ONE, level, &mut upper_corners);
-    let nearest = found.points.map(inward);
-    let mut clipper = Clipper { spots: SmallVec::new(), slack: pair.noise + pair.noise };
+    let nearest = [inward(found.points[0]), inward(found.points[1])];
+    let mut clipper = Clipper { spots: &mut SmallVec::new(), slack: pair.noise + pair.noise };
     clip(&mut clipper, [lower, upper], nearest);
 
-    let spots = &mut clipper.spots;
+    let spots = clipper.spots;
     let least = spots.iter().fold(FAR, |least, spot| least.min(spot.gap));
     if least > (found.distance + level + clipper.slack).min(margin) {
         spots.push(Spot { point: nearest[1], gap: found.distance });
@@ -87,7 +83,7 @@ pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Pat
 
 /// Finds where the features face each other, given the nearest point of each.
 #[inline(always)]
-fn clip(clipper: &mut Clipper, features: [Feature<'_>; 2], nearest: [Vec3; 2]) {
+fn clip(clipper: &mut Clipper<'_>, features: [Feature<'_>; 2], nearest: [Vec3; 2]) {
     let flatness = [features[0].flatness(), features[1].flatness()];
     let flatter = usize::from(flatness[1] > flatness[0] && flatness[0] < FLAT);
     let lain_on = flatness[flatter] > NEARLY_FLAT;

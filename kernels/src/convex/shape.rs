@@ -156,6 +156,12 @@ impl Convex<'_> {
         }
     }
 
+    /// Whether it is a cylinder or a cone.
+    #[inline(always)]
+    pub(super) fn has_rim(&self) -> bool {
+        matches!(self, Self::Cylinder { .. } | Self::Cone { .. })
+    }
+
     /// For a cylinder or a cone, the components of its side's normal: away from the axis, and
     /// along it.
     #[inline]

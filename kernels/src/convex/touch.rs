@@ -25,7 +25,7 @@ pub fn contact(
     margin: Float32,
     hint: Vec3,
 ) -> Option<Patch> {
-    let pair = Pair::new(first, second);
+    let pair = Pair::new(first, second).for_contact();
     match by_axes(&pair, margin) {
         Verdict::Apart => None,
         Verdict::Proved(patch) => Some(patch),

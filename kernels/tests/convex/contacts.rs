@@ -1,7 +1,7 @@
 //! Patches in any pose, and for fast pairs.
 
 use glam::{DQuat, DVec3};
-use isostep_kernels::convex::{manifold, separation};
+use isostep_kernels::convex::{manifold, separation, sweep};
 use isostep_kernels::narrow::{Patch, Patches};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Approach;
@@ -68,10 +68,42 @@ fn a_rim_meets_an_edge_and_a_corner_of_a_box_along_their_common_normal() {
         let cylinder = Body::round(Kind::Cylinder, 0.5, 0.4).turned(turn * tilt);
         let height = draw.pick(&[0.0, 0.002, 0.03]);
         let centre = point + normal * height - cylinder.support(-normal);
-        let patch = meet(&cuboid, &cylinder.at(centre), &at_rest(MARGIN)).unwrap().patch;
+        let cylinder = cylinder.at(centre);
+        let patch = meet(&cuboid, &cylinder, &at_rest(MARGIN)).unwrap().patch;
+        assert_on_both(&cuboid, &cylinder, &patch, height);
         assert!((least(&patch) - height).abs() < 2.1e-4, "{patch:?}");
-        assert!(height == 0.0 || wide(patch.normal).distance(normal) < 0.01, "{normal} {patch:?}");
+        // Only the common normal has the whole gap. At a touch, a face may be preferred by 0.2 mm.
+        let allowed = if height == 0.0 { 2.1e-4 } else { 5e-5 };
+        assert!(
+            gap(&cuboid, &cylinder, wide(patch.normal)) > height - allowed,
+            "{normal} {patch:?}"
+        );
     }
+}
+
+#[test]
+fn a_resting_rim_has_a_steady_normal_on_any_edge_side_or_rim() {
+    let mut draw = Draw::new(18);
+    let mut errors = Vec::new();
+    for other in [Kind::Box, Kind::Cylinder, Kind::Cone, Kind::Hull] {
+        for round in [Kind::Cylinder, Kind::Cone].repeat(250) {
+            let a = draw.body(other, 1.0).turned(draw.rotation());
+            let b = draw.body(round, 1.0).turned(draw.rotation()).at(draw.direction() * 4.0);
+            let travel = -b.centre * 2.0;
+            let Some((share, exact)) = sweep(&a.posed(), &b.posed(), floats(travel)) else {
+                continue;
+            };
+            let normal = wide(exact.normal);
+            let b = b.clone().at(b.centre + travel * share.to_f64() - normal * 1e-4);
+            let patch = meet(&a, &b, &at_rest(MARGIN)).unwrap().patch;
+            errors.push(wide(patch.normal).distance(normal));
+        }
+    }
+    errors.sort_by(f64::total_cmp);
+    // The rest are near ties, in which a face is preferred.
+    let most = errors[errors.len() * 95 / 100];
+    println!("{:?}", [50, 80, 90, 95, 98, 99].map(|i| errors[errors.len() * i / 100]));
+    assert!(errors.len() > 1500 && most < 2e-3, "{most}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bodies;
 mod casts;
 mod contacts;
 mod distances;
+mod extremes;
 mod mass;
 mod points;
 mod rays;

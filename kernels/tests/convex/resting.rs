@@ -57,7 +57,7 @@ fn a_level_base_keeps_four_points_of_its_own_rim() {
 }
 
 #[test]
-fn a_side_rests_on_both_ends_of_its_line_and_is_never_reused() {
+fn a_side_rests_on_both_ends_of_its_line() {
     let mut draw = Draw::new(22);
     for floor in floors() {
         for (kind, tilt) in [(Kind::Cylinder, 0.0), (Kind::Cone, 0.5_f64.atan2(1.2))].repeat(20) {
@@ -68,7 +68,7 @@ fn a_side_rests_on_both_ends_of_its_line_and_is_never_reused() {
             let top = DVec3::new(if kind == Kind::Cone { 0.0 } else { -0.5 }, 0.6, 0.0);
             assert_points(&patch, &[lying * DVec3::new(-0.5, -0.6, 0.0), lying * top], 1e-5);
             assert!(points(&patch).iter().all(|point| (point.1 - SUNK).abs() < 1e-5), "{patch:?}");
-            assert_eq!(patch.clearance.to_f64(), 0.0);
+            assert_eq!(patch.clearance.to_f64() == 0.0, kind == Kind::Cone, "{patch:?}");
         }
     }
 }
@@ -82,7 +82,11 @@ fn a_tipped_rim_has_its_lowest_point_and_those_about_to_land() {
             let turn = heading * DQuat::from_rotation_z(tilt) * roll;
             let body = Body::round(Kind::Cylinder, 0.6, 0.5).turned(turn).standing(DVec3::Y, SUNK);
             let (patch, lowest) = (patch(&floor, &body), body.support(-DVec3::Y) - body.centre);
-            assert_eq!(patch.count, count, "{floor:?} {patch:?}");
+            assert_eq!(
+                (patch.count, patch.clearance.to_f64()),
+                (count, 0.0),
+                "{floor:?} {patch:?}"
+            );
             assert!(points(&patch).iter().any(|point| point.0.distance(lowest) < 1e-4));
             assert!((least(&patch) - SUNK).abs() < 1e-5, "{patch:?}");
         }
