@@ -198,7 +198,7 @@ impl Colliders {
         // Field by field, so that the usual case is not copied through memory in odd pieces.
         let (index, Pose { mut position, mut rotation }) = (slot as usize, body);
         if !self.hot[index].aligned {
-            position = position + self.turned_offset(index, rotation);
+            position += self.turned_offset(index, rotation);
             rotation = self.turned_rotation(index, rotation);
         }
         Pose { position, rotation }

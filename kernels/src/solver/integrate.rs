@@ -269,7 +269,7 @@ impl<L: Lanes> Bodies<L> {
         let (zero, one) = (L::zero(), L::of(1.0));
         let (linear, angular) = (
             self.limit(settings, 0, step[0]),
-            self.limit(settings, 1, self.turning.to_world(step[1])),
+            self.limit(settings, 1, self.turning.in_world(step[1])),
         );
         let turn = self.turning.turn;
         let (shift, too_far) = cap(self.shift, L::of(2047.0));

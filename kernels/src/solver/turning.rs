@@ -52,7 +52,7 @@ impl<L: Lanes> Turning<L> {
         if !uneven.any() {
             return step;
         }
-        let (world, axes) = (self.to_world(step), (self.turn * self.principal).to_matrix());
+        let (world, axes) = (self.in_world(step), (self.turn * self.principal).to_matrix());
         let change = Vec3::select(
             tumbles,
             gyroscopic_change(axes, self.inverse_moments, world),
@@ -62,14 +62,14 @@ impl<L: Lanes> Turning<L> {
         let mean = world + change * L::of(0.5);
         let increment = exponential(mean).normalized();
         let next = self.swung(increment * self.turn, increment.rotate(world + change), true);
-        self.lead = Vec3::select(uneven, self.to_world(next) - mean, Vec3::zero());
+        self.lead = Vec3::select(uneven, self.in_world(next) - mean, Vec3::zero());
         Vec3::select(uneven, next, step)
     }
 
     /// Turns by a substep's rotation vector.
     #[inline(always)]
     pub fn advance(&mut self, step: Vec3<L>) {
-        let angular = self.to_world(step) - self.lead;
+        let angular = self.in_world(step) - self.lead;
         let turns = L::zero().less(angular.length_squared());
         if turns.any() {
             let (old, new) = (self.turn, (exponential(angular) * self.turn).normalized());
@@ -80,7 +80,7 @@ impl<L: Lanes> Turning<L> {
 
     /// A rotation vector as rows see it, in world axes.
     #[inline(always)]
-    pub fn to_world(&self, step: Vec3<L>) -> Vec3<L> {
+    pub fn in_world(&self, step: Vec3<L>) -> Vec3<L> {
         self.swung(self.turn, step, false)
     }
 
