@@ -61,7 +61,10 @@ impl Asking {
         };
         let def = def
             .sensors(query.sensors)
-            .maybe((query.sieve != Default::default()).then(|| filter(query.sieve)), isostep::Query::filter)
+            .maybe(
+                (query.sieve != Default::default()).then(|| filter(query.sieve)),
+                isostep::Query::filter,
+            )
             .maybe(query.ignore.map(BodyId::new), isostep::Query::ignore);
         let asking = Self { query: def, wants_all };
         asking.ask(empty).map(|_| asking)

@@ -255,7 +255,7 @@ fn assert_none_passes(world: &mut World, all: &[[DVec3; 3]], side: f64, highest:
             let (name, shape) = &movables[bodies.len() % movables.len()];
             world.add_shape(id, shape.clone()).unwrap();
             let centre = DVec3::from(world.body(id).unwrap().center_of_mass().to_f64());
-            assert!(surface.crossed(centre, centre - 1000.0 * DVec3::Y).is_some());
+            assert!(surface.crossed(start, start - 1000.0 * DVec3::Y).is_some(), "it sees nothing");
             bodies.push((id, *name, centre));
         }
     }

@@ -135,6 +135,25 @@ fn random_stars_and_faces_with_a_slit_to_a_hole_are_covered_exactly() {
 }
 
 #[test]
+fn tangled_faces_give_sound_triangles_or_name_their_line() {
+    let (mut random, mut refused) = (Random::new(2), 0);
+    let lattice: String = (0..16).map(|at| format!("v {} {} 0\n", at % 4, at / 4)).collect();
+    for _ in 0..3000 {
+        let count = 4 + random.below(6);
+        let ring: Vec<_> = (0..count).map(|_| random.below(16)).collect();
+        let face: String = ring.iter().map(|index| format!(" {}", index + 1)).collect();
+        match Model::parse("a.obj", format!("{lattice}f{face}")) {
+            Ok(model) => assert!(model.triangles.as_flattened().iter().all(|i| ring.contains(i))),
+            error => {
+                assert_refused(error, Some(17), "crosses itself");
+                refused += 1;
+            }
+        }
+    }
+    assert!((500..2500).contains(&refused), "{refused}");
+}
+
+#[test]
 fn a_mirror_keeps_the_outside_outside() {
     for scale in [[2.0, 3.0, 4.0], [-2.0, 3.0, 4.0], [-2.0, -3.0, 4.0], [-2.0, -3.0, -4.0]] {
         assert!((volume(&obj(CUBE).scaled(scale)) - 24.0).abs() < 1e-12, "{scale:?}");
