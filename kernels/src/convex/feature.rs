@@ -175,6 +175,56 @@ pub(super) fn feature<'a>(
     }
 }
 
+/// Half the width of a [`crown`].
+pub(crate) fn crown_width(radius: Float32, size: Float32) -> Float32 {
+    /// The surface drops to a corner by this share of `size`, and at most by this many metres.
+    const DROP: Float32 = float(5e-4);
+    (radius * DROP * size.min(ONE)).sqrt()
+}
+
+/// A small flat on top of a round shape that is larger than `size`, the radius of what touches it
+/// at `nearest`; and how far that shape may move before the flat belongs elsewhere.
+///
+/// As a face rocks on a dome their nearest point races across it. A single point, which is always a
+/// frame behind, would keep it rocking for ever.
+pub(super) fn crown<'a>(
+    posed: &Posed<'_>,
+    nearest: Vec3,
+    size: Float32,
+    corners: &'a mut Corners,
+) -> Option<(Feature<'a>, Float32)> {
+    /// The sine within which an axis is level, so that the contact is on the side.
+    const ON_THE_SIDE: Float32 = float(1e-3);
+    let (radius, half_height) = match posed.shape {
+        Convex::Sphere { radius } => (radius, ZERO),
+        Convex::Capsule { half_height, radius } | Convex::Cylinder { half_height, radius } => {
+            (radius, half_height)
+        }
+        _ => return None,
+    };
+    let axis = posed.axes.y;
+    let on_side = half_height > ZERO && axis.z.abs() < ON_THE_SIDE;
+    let cylinder = matches!(posed.shape, Convex::Cylinder { .. });
+    if radius <= size || (cylinder && !on_side) {
+        return None;
+    }
+    let width = crown_width(radius, size);
+    let (top, along, [back, ahead]) = if cylinder {
+        // An axis that is still to be proved may come with a point that is not on the side.
+        (posed.centre + unit(2) * radius, axis, [-half_height, half_height])
+    } else if on_side {
+        let middle = (posed.centre - nearest).dot(axis);
+        (nearest, axis, [(middle - half_height).min(-width), (middle + half_height).max(width)])
+    } else {
+        (nearest, unit(0), [-width, width])
+    };
+    let across = direction_of(unit(2).cross(along))?;
+    let outline = [(ahead, width), (back, width), (back, -width), (ahead, -width)];
+    corners.extend(outline.map(|(x, y)| top + along * x + across * y));
+    let plane = Plane { point: top, normal: along.cross(across) };
+    Some((Feature::Polygon(plane, corners), width * size / (radius + radius)))
+}
+
 /// The sine by which an edge climbs along `direction`.
 #[inline(always)]
 fn slope(edge: Vec3, direction: Vec3) -> Float32 {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::clip::{Clipper, Spot, turn};
 use super::difference::Pair;
-use super::feature::{Corners, Feature, feature};
+use super::feature::{Corners, Feature, crown, feature};
 use super::{Convex, ONE, Posed, Separation, ZERO};
 use crate::convert::float;
 use crate::narrow::{FAR, Patch, side};
@@ -39,7 +39,10 @@ pub fn manifold(
 pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Patch {
     let mut patch = Patch::new(found.normal);
     let is_sphere = |posed: &Posed<'_>| matches!(posed.shape, Convex::Sphere { .. });
-    if pair.shapes.iter().any(is_sphere) {
+    let size = pair.shapes[1].shape.outer_radius();
+    if is_sphere(&pair.shapes[1])
+        || (is_sphere(&pair.shapes[0]) && pair.shapes[0].shape.radius() <= size)
+    {
         patch.offer(found.points[1].with(found.distance), margin);
         return patch;
     }
@@ -55,9 +58,12 @@ pub(super) fn patch(pair: &Pair<'_>, found: &Separation, margin: Float32) -> Pat
     let level = pair.level();
     let mut lower_corners = Corners::new();
     let mut upper_corners = Corners::new();
-    let (lower, lower_rest) = feature(&turned(0), ONE, level, &mut lower_corners);
+    let (first, nearest) = (turned(0), [inward(found.points[0]), inward(found.points[1])]);
+    let (lower, lower_rest) = match crown(&first, nearest[0], size, &mut lower_corners) {
+        Some(flat) => flat,
+        None => feature(&first, ONE, level, &mut lower_corners),
+    };
     let (upper, upper_rest) = feature(&turned(1), -ONE, level, &mut upper_corners);
-    let nearest = [inward(found.points[0]), inward(found.points[1])];
     let mut clipper = Clipper { spots: &mut SmallVec::new(), slack: pair.noise + pair.noise };
     clip(&mut clipper, [lower, upper], nearest);
 

@@ -20,6 +20,7 @@ mod sweep;
 mod target;
 mod touch;
 
+pub(crate) use feature::crown_width;
 use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 pub use manifold::manifold;

@@ -79,6 +79,10 @@ impl<'a> Placed<'a> {
         let (Some(lower), Some(upper)) = (basic(first.shape), basic(second.shape)) else {
             return touch(first, second, approach);
         };
+        // Only the general manifold gives a face or a side enough points to rest on a dome.
+        if lower.1.radius() > upper.1.outer_radius() && upper.0 != Kind::Sphere {
+            return touch(first, second, approach);
+        }
         let radii = lower.1.radius() + upper.1.radius();
         landing(approach, radii, |moved, margin, hint| {
             let offset = second.centre + moved - first.centre;

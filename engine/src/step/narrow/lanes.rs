@@ -155,7 +155,10 @@ impl Task<'_> {
     #[inline]
     fn queue(&mut self, queues: &mut Queues, work @ Work { shapes, source, .. }: Work) {
         let [a, b] = self.view.hot(shapes);
-        if a.kind.max(b.kind) > Kind::Box {
+        // A face or a side needs several points to rest on a round floor.
+        let on_dome =
+            a.extents.radius() > b.outer_radius && b.kind != Kind::Sphere && !a.owner.yields;
+        if a.kind.max(b.kind) > Kind::Box || on_dome {
             return self.found.deferred.push(work);
         }
         let closing = self.view.closing(a, b);
