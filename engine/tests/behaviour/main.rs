@@ -6,6 +6,7 @@ mod changes;
 mod determinism;
 mod events;
 mod flight;
+mod floors;
 mod friction;
 mod input;
 mod mass;

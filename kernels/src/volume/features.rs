@@ -8,15 +8,17 @@ use isostep_math::lanes::{Lanes, Vec3};
 
 use super::field::{Distant, Field};
 use super::solid::{Sample, Solid};
-use super::spots::{Mover, Pass};
+use super::spots::{Mover, Pass, SAME_PLANE};
 use super::{AXES, clip, count, flatten, split, unit};
 use crate::convert::float;
-use crate::convex::{Convex, Posed};
+use crate::convex::{Convex, Posed, crown_width};
 
 /// An edge lies along the surface while the field's slope along it is less than this.
 const LEVEL: Float32 = float(0.02);
 /// The sine by which the normal at a point of an edge may lean along that edge.
 const LEAN: Float32 = float(0.3);
+/// The least slack on an edge, whose nearest point is found before it has moved to where it lands.
+const EDGE_SLACK: Float32 = float(0.15);
 const MOST_EDGE_STEPS: i32 = 12;
 const BISECTIONS: usize = 9;
 /// The cosines of eight points around a rim.
@@ -39,6 +41,7 @@ pub(super) fn convex(shape: &Posed<'_>, field: &Field<'_>, slack: Float32, pass:
         pass.test(Mover::point(point), field, |normal| fits(point, normal));
     };
     let line = |from: Vec3, to: Vec3, pass: &mut Pass<'_>| {
+        let fits = |point: Vec3, normal: Vec3| leads(shape, point, normal, slack.max(EDGE_SLACK));
         edge(Mover::point(from), to - from, field, pass, &fits);
     };
     match shape.shape {
@@ -179,8 +182,7 @@ struct Shifted<'a> {
 
 impl Solid for Shifted<'_> {
     fn sample(&self, centre: Vec3) -> Sample {
-        let sample = self.field.sample(centre + self.shift);
-        sample.less(sample.normal.dot(self.shift))
+        self.field.sample(centre + self.shift).less(-self.shift.length())
     }
 
     fn stride(&self) -> Option<Float32> {
@@ -201,8 +203,11 @@ pub(super) fn ball(
     }
     let nearest = Distant(field).sample(centre);
     pass.follow(mover, nearest, &Distant(field), &fits);
+    if fits(nearest.normal) {
+        crown(mover, nearest, field, pass);
+    }
     // A smaller ball fits the fillet that interpolation puts in every crease.
-    if radius < field.view.voxel * float(0.5) || nearest.gap - radius > pass.reach {
+    if radius < field.view.voxel * float(0.75) || nearest.gap - radius > pass.reach {
         return;
     }
     for out in AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|axis| field.frame.axes * axis) {
@@ -211,6 +216,21 @@ pub(super) fn ball(
             let wall = Shifted { field, shift: seed.normal * -radius };
             pass.test(mover, &wall, |normal| normal.dot(seed.normal) > FACING && fits(normal));
         }
+    }
+}
+
+/// Tests the corners of a small flat on a ball that is larger than the field, as `convex` does, so
+/// that a face stops rocking on it.
+fn crown(ball: Mover, nearest: Sample, field: &Field<'_>, pass: &mut Pass<'_>) {
+    let size = field.sdf.summary.outer_radius;
+    if !pass.selective || ball.radius <= size || nearest.gap - ball.radius > pass.margin {
+        return;
+    }
+    let (top, width) = (ball.centre - nearest.normal * ball.radius, crown_width(ball.radius, size));
+    let [first, second] = nearest.normal.tangents();
+    for out in [first + second, first - second, second - first, -first - second] {
+        let corner = Mover { centre: top + out * width, radius: Float32::ZERO, ..ball };
+        pass.test(corner, field, |normal| normal.dot(nearest.normal) > SAME_PLANE);
     }
 }
 
@@ -254,6 +274,9 @@ pub(super) fn edge(
                 if start.radius > field.view.voxel {
                     sample = Distant(field).sample(mover.centre);
                     pass.follow(mover, sample, &Distant(field), fits);
+                    if fits(sample.normal) {
+                        crown(mover, sample, field, pass);
+                    }
                 } else {
                     pass.follow(mover, sample, field, fits);
                 }

@@ -4,14 +4,12 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
 use super::cloud::Frame;
-use super::grid::View;
+use super::grid::{View, is_trusted};
 use super::sdf::Sdf;
 use super::solid::{Sample, Solid};
 use super::{flatten, split};
 use crate::convert::float;
 
-/// Where the squared slope is this near one, a single surface is nearest and the samples say which.
-const TRUSTED_SLOPE: Float32 = float(0.04);
 /// A point is on the surface within this share of a voxel.
 const ON_SURFACE: Float32 = float(1e-3);
 /// A point is straight above its foot within this angle.
@@ -149,9 +147,12 @@ impl Solid for Distant<'_> {
         let local = field.inward(point);
         let inside = view.clamp(local);
         let (value, gradient) = view.interpolate(inside);
-        let trusted = (gradient.length_squared() - Float32::ONE).abs() <= TRUSTED_SLOPE;
+        let trusted = is_trusted(gradient);
         if inside == local {
-            if trusted || value <= view.voxel {
+            if trusted && value > view.voxel {
+                return field.outward(Sample { gap: value, normal: view.smooth(local, gradient) });
+            }
+            if value <= view.voxel {
                 return field.sample(point);
             }
         } else if value <= Float32::ZERO

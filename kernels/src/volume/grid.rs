@@ -4,11 +4,17 @@ use isostep_math::lanes::{Lanes, Vec3};
 use isostep_math::{Float32, Offset};
 
 use super::solid::{Sample, cuboid};
-use super::{UP, split};
+use super::{AXES, UP, split, unit};
 use crate::convert::{float, metres, offset_vector};
 
 /// A true distance has a slope of one, and interpolation seldom makes it more than this.
 const TRUE_SLOPE: Float32 = float(1.2);
+
+/// Whether a gradient is near enough to unit length that one surface is nearest, and lies that way.
+#[inline]
+pub(super) fn is_trusted(gradient: Vec3) -> bool {
+    (gradient.length_squared() - Float32::ONE).abs() <= float(0.04)
+}
 
 pub(super) struct Grid {
     pub counts: [usize; 3],
@@ -157,6 +163,17 @@ impl<'a> View<'a> {
         }
         let (value, rise) = self.grid.cell(at).at(share.into());
         (value, rise * self.inverse)
+    }
+
+    /// The normal by differences across a voxel, where that is as good as `gradient`. Unlike the
+    /// gradient it has no jumps, in which a rolling ball would rattle.
+    pub fn smooth(&self, point: Vec3, gradient: Vec3) -> Vec3 {
+        let slope = |axis: Vec3| {
+            let step = axis * (self.voxel * float(0.5));
+            (self.interpolate(point + step).0 - self.interpolate(point - step).0) * self.inverse
+        };
+        let smooth = Vec3::from(AXES.map(slope));
+        unit(if is_trusted(smooth) { smooth } else { gradient }).unwrap_or(UP)
     }
 
     /// As [`interpolate`](Self::interpolate), for the solid as the border closes it.

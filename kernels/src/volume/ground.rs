@@ -62,9 +62,16 @@ struct Edge {
     branch: bool,
     /// Its neighbour does not stand for it.
     owned: bool,
+    /// The neighbour's plane lies between the triangle and the body's inner ball.
+    screened: bool,
 }
 
 impl Edge {
+    /// Square to the neighbour, on the side where this triangle is.
+    fn apex_side(&self) -> Vec3 {
+        flatten(self.inward, self.beyond)
+    }
+
     fn bends(&self) -> bool {
         let level = self.inward.dot(self.beyond) < Float32::ZERO
             && self.inward.cross(self.beyond).length() < FLAT;
@@ -94,7 +101,8 @@ impl Facet {
             let corner = offset_vector(corners[i]);
             let rounding = corner.abs().dot(Vec3::all(float(5e-7))) + float(1e-5);
             let offset = fence.dot(corner) - rounding;
-            Edge { inward, beyond: Vec3::zero(), offset, fence, branch: false, owned: true }
+            let beyond = Vec3::zero();
+            Edge { inward, beyond, offset, fence, branch: false, owned: true, screened: false }
         });
         let behind = core.map_or(normal.y, |core| normal.dot(core) - height) < Float32::ZERO;
         let (normal, height) = if behind { (-normal, -height) } else { (normal, height) };
@@ -125,7 +133,15 @@ pub(super) fn field_on_triangles(
     let room = [ahead - ahead.abs() - half, ahead + ahead.abs() + half];
     let [low, high] = room.map(|corner| origin + vector_offset(corner));
     scratch.found.clear();
-    triangles.within(low, high, &mut |number, corners| scratch.found.push((number, corners)));
+    triangles.within(low, high, &mut |number, corners| {
+        let [a, b, c] = corners.map(|corner| offset_vector(corner - origin));
+        let middle = (a + b + c) * float(1.0 / 3.0);
+        let squared = [a, b, c].map(|corner| (corner - middle).length_squared());
+        let radius = squared.into_iter().fold(Float32::ZERO, Float32::max).sqrt();
+        if field.bound(middle) - radius <= pass.reach {
+            scratch.found.push((number, corners));
+        }
+    });
     scratch.found.sort_unstable_by_key(|found| found.0);
 
     let core = two_sided.then(|| field.frame.place(summary.inner_centre));
@@ -133,7 +149,7 @@ pub(super) fn field_on_triangles(
     scratch.facets.extend(scratch.found.iter().filter_map(|&(number, corners)| {
         Facet::new(number, corners.map(|corner| corner - origin), core)
     }));
-    join(&mut scratch.facets, &mut scratch.edges);
+    join(&mut scratch.facets, &mut scratch.edges, core.unwrap_or_default());
 
     scratch.lists.clear();
     scratch.lists.extend(0..scratch.facets.len() as u32);
@@ -144,10 +160,12 @@ pub(super) fn field_on_triangles(
 }
 
 /// Tells each edge of its neighbour.
-fn join(facets: &mut [Facet], edges: &mut Vec<(u64, u32)>) {
+fn join(facets: &mut [Facet], edges: &mut Vec<(u64, u32)>, core: Vec3) {
     let hash = |corner: Offset| {
         let mix = |hash: u64, raw: i64| (hash ^ raw as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        corner.raw().into_iter().fold(0, |hash, raw| mix(hash, raw).rotate_left(29))
+        // Without the folding, sums of hashes would often be equal on a regular grid.
+        let fold = |hash: u64| hash ^ hash >> 31;
+        fold(mix(corner.raw().into_iter().fold(0, |hash, raw| fold(mix(hash, raw))), 0))
     };
     edges.clear();
     for (index, facet) in (0..).zip(facets.iter()) {
@@ -180,6 +198,7 @@ fn join(facets: &mut [Facet], edges: &mut Vec<(u64, u32)>) {
                 }
             }
             edge.branch &= flattest > float(-0.9);
+            edge.screened = edge.apex_side().dot(core - offset_vector(from)) < Float32::ZERO;
             facets[facet].edges[side] = edge;
         }
     }
@@ -274,11 +293,13 @@ impl Faces<'_> {
     fn inset(&self, edge: &Edge, normal: Vec3, outward: Vec3, depth: Float32) -> Float32 {
         let (rise, cosine) = (edge.beyond.dot(normal), edge.beyond.dot(edge.inward));
         // A body that has sunk a little into a table sees its sides from within, beneath the top.
-        let hidden = rise > FLAT && flatten(edge.inward, edge.beyond).dot(outward) > Float32::ZERO;
+        let hidden =
+            rise > FLAT && (edge.screened || edge.apex_side().dot(outward) > Float32::ZERO);
         if edge.branch || hidden {
             self.sinking + depth
         } else if rise > FLAT {
-            -self.sinking.max(depth)
+            // A corner in a valley is behind both sides, and over neither.
+            -self.sinking
         } else if edge.beyond == Vec3::zero() {
             depth
         } else {

@@ -55,18 +55,7 @@ impl<'a> Visitor<'a> {
     pub fn new(probe: &Probe<'a>, host: &Summary, reach: Float32) -> Self {
         let axes = rotation_quat(probe.rotation).to_matrix();
         let mut shape = Posed { shape: probe.shape, centre: Vec3::zero(), axes };
-        let size = match probe.shape {
-            Convex::Sphere { radius } => radius,
-            Convex::Capsule { half_height, radius } => half_height + radius,
-            Convex::Box { half } => half.length(),
-            Convex::Cylinder { half_height, radius } | Convex::Cone { half_height, radius } => {
-                (half_height * half_height + radius * radius).sqrt()
-            }
-            Convex::Hull(hull) => hull.summary.outer_radius,
-            Convex::Triangle(corners) => {
-                corners.map(Vec3::length).into_iter().fold(Float32::ZERO, Float32::max)
-            }
-        };
+        let size = probe.shape.outer_radius();
         if size <= host.outer_radius {
             return Self { shape, origin: probe.centre, smaller: true };
         }

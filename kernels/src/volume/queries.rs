@@ -47,6 +47,21 @@ impl Sdf {
         (limit >= 0).then(|| [enter.clamp(0, limit), leave.min(limit)])
     }
 
+    /// How far `shape` can surely go from `centre`, by the ball around either of the two. `None` if
+    /// it will never touch.
+    fn open_way(&self, shape: Posed<'_>, centre: Offset, forward: Vec3) -> Option<Float32> {
+        let field = Field::new(self, Frame::around(self.grid.clamp(centre)));
+        let way = field.bound(field.frame.place(centre)) - shape.shape.outer_radius();
+        let centre = offset_vector(centre);
+        let ball =
+            shape.sample(-centre).less(self.summary.outer_radius + centre.length() * float(2e-6));
+        if ball.gap <= Float32::ZERO {
+            return Some(way);
+        }
+        let closing = ball.normal.dot(forward);
+        (closing > Float32::ZERO).then(|| way.max(ball.gap / closing.max(float(1e-6))))
+    }
+
     fn nearness(&self, probe: &Probe<'_>, limit: Float32) -> Nearness {
         let Visitor { shape, origin, smaller } = Visitor::new(probe, &self.summary, limit);
         let field = Field::new(self, Frame::around(origin));
@@ -135,6 +150,7 @@ impl Target for Sdf {
         let axes = rotation_quat(probe.rotation).to_matrix();
         let shape = Posed { shape: probe.shape, centre: Vec3::zero(), axes };
         let half = shape.half_extents();
+        let smaller = shape.shape.outer_radius() <= self.summary.outer_radius;
         let [start, end] = self.span(&Ray { origin: probe.centre, direction, limit }, half)?;
         // No part of the field can pass through the probe in a step this long.
         let thickness = (-shape.bound(Vec3::zero())).min(self.summary.outer_radius);
@@ -150,21 +166,24 @@ impl Target for Sdf {
         let forward = direction_vector(direction);
         let closing =
             |found: &Nearness| found.place.map_or(Float32::ZERO, |place| -place.1.dot(forward));
+        let mut leap = stride;
         while found.gap > CONTACT || (found.gap > Float32::ZERO && closing(&found) <= Float32::ZERO)
         {
             if distance >= end {
                 return None;
             }
             let step = if found.place.is_none() {
-                let field = Field::new(self, Frame::around(self.grid.clamp(centre(distance))));
-                (field.bound(field.frame.place(centre(distance))) - half.length()).max(stride)
-            } else if closing(&found) * stride > found.gap {
+                self.open_way(shape, centre(distance), forward)?.max(stride)
+            } else if closing(&found) * leap > found.gap {
                 found.gap / closing(&found)
             } else {
-                stride
+                leap
             };
-            (clear, distance) = (distance, (distance + raw_distance(step).max(1)).min(end));
-            found = at(distance);
+            (clear, distance) = (distance, distance + raw_distance(step).clamp(1, end - distance));
+            let gap = std::mem::replace(&mut found, at(distance)).gap;
+            // A long probe that slides by unchanged is at least as long as it has slid.
+            let slides = !smaller && found.place.is_some() && (found.gap - gap).abs() <= CONTACT;
+            leap = if slides { leap * float(1.5) } else { stride };
         }
         // A step along one surface may have run into another.
         while (found.gap < -CONTACT || found.place.is_none()) && distance - clear > 1 {

@@ -3,8 +3,8 @@
 use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
-use super::spots::{SAME_PLANE, Spot};
-use super::{count, flatten};
+use super::spots::{SAME_PLANE, Spot, TOUCHING};
+use super::{count, flatten, unit};
 use crate::convert::float;
 use crate::narrow::{MOST_PATCHES, Patch, Patches, Touch};
 use crate::target::Approach;
@@ -60,15 +60,10 @@ fn best(spots: &[Spot], score: impl Fn(&Spot) -> Float32) -> &Spot {
 fn touch(spots: &[Spot], margin: Float32, shift: Vec3) -> Touch {
     let deepest = best(spots, |spot| -spot.gap);
     let normal = deepest.normal;
-    let mut patch = Patch::new(normal);
-    patch.clearance = margin;
-    let mut take = |spot: &Spot| patch.offer((spot.point + shift).with(spot.gap), Float32::MAX);
-
     let middle = spots.iter().fold(Vec3::zero(), |sum, spot| sum + spot.point)
         * (Float32::ONE / count(spots.len()));
     // Of level points this takes a corner, where rounding alone might take the middle.
     let first = best(spots, |spot| (spot.point - middle).length() * LEVEL - spot.gap);
-    take(first);
 
     let away = |spot: &Spot| flatten(spot.point - first.point, normal).length();
     let spread = away(best(spots, away));
@@ -77,25 +72,54 @@ fn touch(spots: &[Spot], margin: Float32, shift: Vec3) -> Touch {
         let spot = best(spots, |spot| (lever(spot) - narrow) / (spot.gap - deepest.gap + level));
         (lever(spot) > narrow).then_some(spot)
     };
-    if let Some(second) = soonest(&away) {
-        take(second);
-        let side = |from: &Spot, to: &Spot| {
-            super::unit((to.point - from.point).cross(normal)).unwrap_or_else(Vec3::zero)
-        };
-        let out = side(first, second);
-        if let Some(third) = soonest(&|spot| (spot.point - first.point).dot(out).abs()) {
-            take(third);
-            let clockwise = (third.point - first.point).dot(out) > Float32::ZERO;
-            let [a, b, c] = if clockwise { [first, third, second] } else { [first, second, third] };
-            let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (from.point, side(from, to)));
-            let outside = |spot: &Spot| {
-                let beyond = sides.iter().map(|&(from, out)| (spot.point - from).dot(out));
-                beyond.fold(Float32::ZERO, Float32::max)
-            };
-            if let Some(fourth) = soonest(&outside) {
-                take(fourth);
-            }
-        }
+    let mut outline = Outline { normal, corners: [first; 4], outward: [normal; 4], count: 1 };
+    let mut next = soonest(&away);
+    while let Some(spot) = next {
+        outline.widen(spot);
+        next = (outline.count < 4).then(|| soonest(&|spot| outline.beyond(spot).1)).flatten();
+    }
+
+    let mut patch = Patch::new(normal);
+    for spot in &outline.corners[..outline.count] {
+        patch.offer((spot.point + shift).with(spot.gap), Float32::MAX);
+    }
+    // A spot outside the outline could land unseen, and may do so only by a little.
+    let left_out =
+        spots.iter().filter(|spot| outline.count == 4 && outline.beyond(spot).1 > narrow);
+    let room = |spot: &Spot| spot.gap.max(Float32::ZERO) + TOUCHING;
+    patch.clearance = left_out.map(room).fold(margin, Float32::min);
+    // On one or two spots a body rolls, and on curved ground their normal soon goes stale.
+    if outline.count <= 2 {
+        patch.clearance = patch.clearance.min(deepest.gap.max(Float32::ZERO));
     }
     Touch { patch, across: deepest.across, parts: deepest.parts }
+}
+
+/// The chosen spots, counter-clockwise around the normal.
+struct Outline<'a> {
+    normal: Vec3,
+    corners: [&'a Spot; 4],
+    /// Square to the side that starts at each corner.
+    outward: [Vec3; 4],
+    count: usize,
+}
+
+impl<'a> Outline<'a> {
+    /// The side that a spot is farthest outside, and by how much.
+    #[inline]
+    fn beyond(&self, spot: &Spot) -> (usize, Float32) {
+        let side = |i: usize| (i, (spot.point - self.corners[i].point).dot(self.outward[i]));
+        (1..self.count).map(side).fold(side(0), |a, b| if b.1 > a.1 { b } else { a })
+    }
+
+    fn widen(&mut self, spot: &'a Spot) {
+        let place = self.beyond(spot).0 + 1;
+        self.corners.copy_within(place..self.count, place + 1);
+        self.corners[place] = spot;
+        self.count += 1;
+        for index in 0..self.count {
+            let side = self.corners[(index + 1) % self.count].point - self.corners[index].point;
+            self.outward[index] = unit(side.cross(self.normal)).unwrap_or_default();
+        }
+    }
 }

@@ -17,10 +17,14 @@ use crate::convert::{float, metres, offset_vector, raw_distance, vector_offset};
 const FLAT_POINTS: Float32 = float(600.0);
 /// About how many points may cover a sampled surface before they are thinned.
 const CURVED_POINTS: usize = 6000;
-/// The most voxels between the points of an edge or a curve.
+/// The most voxels between the points of an edge or a curve,
 const WIDEST: i64 = 4;
+/// unless a surface is so crumpled that this many points would not cover it.
+const MOST_POINTS: usize = 200_000;
 /// Normals that differ by less than this sine are those of a plane.
 const FLAT: Float32 = float(2e-3);
+/// How far a contact may lean along an edge, as a share of how far the edge's sides lean.
+const EDGE_PLAY: Float32 = float(0.3);
 
 /// An angle by which a contact may lie outside the directions that a point faces.
 #[derive(Clone, Copy)]
@@ -82,8 +86,10 @@ impl Facing {
     #[inline]
     pub fn fits(&self, direction: Vec3, slack: Slack) -> bool {
         let slack = if self.is_flat() { Slack::TIGHT } else { slack };
+        // An edge has points only here and there, and none may be just where a curve touches it.
+        let play = slack.sine.max(self.sine * EDGE_PLAY);
         direction.dot(self.normal) >= self.cosine * slack.cosine - self.sine * slack.sine
-            && direction.dot(self.along).abs() <= self.lean + slack.sine
+            && direction.dot(self.along).abs() <= self.lean + play
     }
 }
 
@@ -95,10 +101,13 @@ pub(super) struct Skin {
     pub spacing: Float32,
 }
 
+/// A cube of a lattice, and the signs of a direction.
+type Slot = ([i64; 3], [i8; 3]);
+
 /// Keeps the best point in each cube of a lattice, for each of 26 directions that it may face.
 struct Sieve {
     size: i64,
-    kept: BTreeMap<([i64; 3], [i8; 3]), (Float32, Offset, Facing)>,
+    kept: BTreeMap<Slot, (Float32, Offset, Facing)>,
 }
 
 impl Sieve {
@@ -144,8 +153,11 @@ impl Skin {
     pub fn of_grid(grid: &Grid) -> Self {
         let (voxel, mut number) = (metres(grid.voxel), 0);
         crossings(grid, |_| number += 1);
-        let apart =
-            (1..WIDEST).find(|&n| number <= CURVED_POINTS * (n * n) as usize).unwrap_or(WIDEST);
+        let enough = |apart: &i64| {
+            let most = if *apart < WIDEST { CURVED_POINTS } else { MOST_POINTS };
+            number / (apart * apart) as usize <= most
+        };
+        let apart = (1..).find(enough).unwrap_or(WIDEST);
         let spacing = flat_spacing(count(number) * voxel * voxel, grid.voxel);
 
         let mut all = Sieve::new(apart * grid.voxel);

@@ -7,6 +7,7 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
 use super::solid::{Sample, Solid};
+use super::split;
 use crate::convert::float;
 
 /// A plane that stands this close to the true surface, in metres, is as good as it.
@@ -103,9 +104,12 @@ impl<'a> Pass<'a> {
         solid: &impl Solid,
         fits: impl Fn(Vec3) -> bool,
     ) {
-        let now = now.less(mover.radius);
+        let mut now = now.less(mover.radius);
         if now.gap > self.reach {
             return;
+        }
+        if now.gap <= TOUCHING && mover.radius == Float32::ZERO {
+            now.normal = self.over_rim(mover.centre, now, solid);
         }
         let closing = -now.normal.dot(self.travel);
         let head_on = closing > -SHORT_TRAVEL
@@ -128,6 +132,21 @@ impl<'a> Pass<'a> {
         {
             self.emit(mover, plane, across);
         }
+    }
+
+    /// The normal for a point that touches. Interpolation rounds a field's edges, and a point that
+    /// slides in over one takes the normal of the face ahead, or it would be thrown up.
+    #[inline]
+    fn over_rim(&self, point: Vec3, now: Sample, solid: &impl Solid) -> Vec3 {
+        /// The cosine of 37°, beyond which the point is running into something.
+        const GENTLE: Float32 = float(0.8);
+        let closing = -now.normal.dot(self.travel);
+        let Some(stride) = solid.stride().filter(|_| closing > TOUCHING) else { return now.normal };
+        let slide = self.travel + now.normal * closing;
+        let Some((direction, length)) = split(slide) else { return now.normal };
+        let ahead = solid.sample(point + direction * length.min(stride)).normal;
+        let levels_off = -ahead.dot(self.travel) < closing * float(0.5);
+        if levels_off && ahead.dot(now.normal) > GENTLE { ahead } else { now.normal }
     }
 
     /// The plane on which a mover lands or comes within the margin, with its gap as of now.

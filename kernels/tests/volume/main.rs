@@ -1,0 +1,8 @@
+//! Clusters and distance fields, against formulas and brute force.
+#![allow(clippy::disallowed_types)]
+
+mod baked;
+mod cluster;
+mod contacts;
+mod sampled;
+mod support;
