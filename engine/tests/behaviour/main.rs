@@ -10,6 +10,7 @@ mod floors;
 mod friction;
 mod input;
 mod mass;
+mod meshes;
 mod sleep;
 mod stacks;
 mod support;

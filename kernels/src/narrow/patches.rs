@@ -82,10 +82,13 @@ impl Patches {
     /// comes back unchanged.
     #[inline]
     pub fn finish(&mut self) -> &mut [Touch] {
-        match &self.touches[..] {
-            [] | [_] => {}
-            [first, second] if first.patch.normal.dot(second.patch.normal) < SPACINGS[2] => {}
-            _ => self.merge(),
+        let touches = &self.touches;
+        let distinct = |(index, touch): (usize, &Touch)| {
+            let apart = |other: &Touch| other.patch.normal.dot(touch.patch.normal) < SPACINGS[2];
+            touches[..index].iter().all(apart)
+        };
+        if touches.len() > MOST_PATCHES || !touches.iter().enumerate().all(distinct) {
+            self.merge();
         }
         &mut self.touches
     }

@@ -16,9 +16,11 @@ use crate::convert::{RAW_PER_ROTATION, UNIT_PER_RAW, float, metres, raw_distance
 use crate::convex::{Convex, Posed, separation, sweep};
 use crate::target::{Hit, Probe};
 
-/// A ball is taken to land on an edge this many metres late. Beside a face it lands on both within
+/// A round probe is taken to land on an edge this many metres late. Beside a face it lands on both within
 /// rounding, and only the face has the right normal.
 const EDGE_HANDICAP: Float32 = float(4e-6);
+/// Each step at least halves the distance to a grazing touch.
+const MOST_STEPS: usize = 40;
 /// The stretch, in metres, that is swept at once along a large triangle.
 const STRETCH: Float32 = float(2.0);
 
@@ -187,13 +189,56 @@ impl Cast<'_> {
         let faces = Faces::new(facet.points(), facet.upward.into());
         let height = -faces.normal.dot(faces.corners[0]);
         let normal = if height < Float32::ZERO { -faces.normal } else { faces.normal };
-        let gap = height.abs() + self.posed.support(-normal).dot(normal);
-        let closed = -normal.dot(self.direction) * length.min(best);
-        if gap > closed.max(Float32::ZERO) + (self.size + Float32::ONE) * float(1e-3) {
+        let lowest = self.posed.support(-normal);
+        let (gap, closing) = (height.abs() + lowest.dot(normal), -normal.dot(self.direction));
+        let room = (self.size + Float32::ONE) * float(1e-3);
+        if gap > (closing * length.min(best)).max(Float32::ZERO) + room {
             return None;
+        }
+        if gap > Float32::ZERO && closing * length >= gap {
+            let distance = gap / closing;
+            let point = lowest + self.direction * distance;
+            if facet.holds(point, normal, UNIT_PER_RAW) {
+                return Some(Landing { distance, point, normal });
+            }
+        }
+        if let Convex::Capsule { half_height, radius } = self.posed.shape {
+            return self.capsule(&faces, half_height, radius, length.min(best + room));
         }
         let (share, found) = sweep(&facet.posed(), &self.posed, self.direction * length)?;
         Some(Landing { distance: share * length, point: found.points[0], normal: found.normal })
+    }
+
+    /// Steps to where the tangent of the distance reaches zero. That is safe, because the distance
+    /// is convex along the path.
+    fn capsule(
+        &self,
+        faces: &Faces<Float32>,
+        half: Float32,
+        radius: Float32,
+        length: Float32,
+    ) -> Option<Landing> {
+        let (axis, mut distance, mut normal) = (self.posed.axes.y, Float32::ZERO, -self.direction);
+        for step in 1.. {
+            let shift = self.direction * distance;
+            let moved = Faces { corners: faces.corners.map(|corner| corner - shift), ..*faces };
+            let nearest = moved.nearest(Some((axis, half)));
+            if nearest.distance > UNIT_PER_RAW {
+                normal = nearest.between * (Float32::ONE / nearest.distance);
+            }
+            let (gap, closing) = (nearest.distance - radius, -normal.dot(self.direction));
+            let rounding = (distance + self.size) * float(3e-7) + UNIT_PER_RAW;
+            if gap <= Float32::ZERO || (step > 1 && gap <= rounding) || step == MOST_STEPS {
+                let point = shift + axis * nearest.along - nearest.between;
+                let handicap = if step > 1 { EDGE_HANDICAP } else { Float32::ZERO };
+                return Some(Landing { distance: distance + handicap, point, normal });
+            }
+            if closing <= Float32::ZERO || closing * (length - distance) < gap {
+                break;
+            }
+            distance += gap / closing;
+        }
+        None
     }
 }
 

@@ -28,6 +28,24 @@ pub(super) struct Facet {
 }
 
 impl Facet {
+    /// A triangle as seen from `centre`, if floats hold it exactly.
+    #[inline(always)]
+    pub fn small(part: u32, &[a, b, c]: &Corners, centre: Raw) -> Option<Self> {
+        let [a, b, c] = [sub(a, centre), sub(b, centre), sub(c, centre)];
+        let bits = |[x, y, z]: Raw| (x + EXACT) | (y + EXACT) | (z + EXACT);
+        if (bits(a) | bits(b) | bits(c)) as u64 >= 2 * EXACT as u64 {
+            return None;
+        }
+        let (u, v) = (sub(b, a), sub(c, a));
+        let upward =
+            [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+        let chunk = |[x, y, z]: Raw| {
+            Float32x4::from_i32([x as i32, y as i32, z as i32, 0]) * Float32x4::splat(UNIT_PER_RAW)
+        };
+        let upward = floats(upward).with(Float32::ZERO) * Float32x4::splat(AREA_PER_RAW);
+        Some(Self { corners: [chunk(a), chunk(b), chunk(c)], upward, part })
+    }
+
     #[inline(always)]
     pub fn points(&self) -> [Vec3; 3] {
         [self.corners[0].into(), self.corners[1].into(), self.corners[2].into()]
@@ -100,23 +118,10 @@ impl Window {
     /// of it.
     #[inline(always)]
     pub fn place(&self, part: u32, corners: &Corners, mut found: impl FnMut(Facet)) {
-        let [a, b, c] = [
-            sub(corners[0], self.centre),
-            sub(corners[1], self.centre),
-            sub(corners[2], self.centre),
-        ];
-        let bits = |[x, y, z]: Raw| (x + EXACT) | (y + EXACT) | (z + EXACT);
-        if (bits(a) | bits(b) | bits(c)) as u64 >= 2 * EXACT as u64 {
-            return self.place_large(part, [a, b, c], &mut found);
+        match Facet::small(part, corners, self.centre) {
+            Some(facet) => found(facet),
+            None => self.place_large(part, corners.map(|at| sub(at, self.centre)), &mut found),
         }
-        let (u, v) = (sub(b, a), sub(c, a));
-        let upward =
-            [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
-        let chunk = |[x, y, z]: Raw| {
-            Float32x4::from_i32([x as i32, y as i32, z as i32, 0]) * Float32x4::splat(UNIT_PER_RAW)
-        };
-        let upward = floats(upward).with(Float32::ZERO) * Float32x4::splat(AREA_PER_RAW);
-        found(Facet { corners: [chunk(a), chunk(b), chunk(c)], upward, part });
     }
 
     #[inline(never)]

@@ -5,14 +5,17 @@ use isostep_math::{Distance, Float32, Offset};
 
 use super::Surface;
 use super::exact::{ENDLESS, add, normal, sub};
-use super::facet::Window;
+use super::facet::{Facet, Window};
+use super::nearest::Faces;
 use super::segment;
-use crate::convert::{float, raw_distance, rotation_quat, vector_offset};
+use crate::convert::{float, metres, raw_distance, rotation_quat, vector_offset};
 use crate::convex::{Convex, Posed, separation};
 use crate::target::{Hit, Probe};
 
 /// A centimetre in raw units.
 const AROUND: i64 = 10_486;
+/// Covers the rounding of a distance to a triangle within 8 m, in metres.
+const DOUBT: Float32 = float(5e-5);
 /// How much of a large triangle counts towards a rise, in metres. Over all of it, the rounding of
 /// the direction would pass for a step.
 const RISE_REACH: Float32 = float(1.0);
@@ -23,6 +26,12 @@ pub(super) fn closest(surface: &impl Surface, point: Offset, limit: Distance) ->
         return None;
     }
     surface.around(point, best.0, |part, corners| {
+        if let Some(facet) = Facet::small(part, corners, point) {
+            let rough = Faces::new(facet.points(), facet.upward.into()).nearest(None).distance;
+            if rough - DOUBT > metres(best.0) {
+                return best.0;
+            }
+        }
         let closest = segment::closest([point; 2], corners);
         if (closest.distance.raw(), part) < best {
             (best, found) = ((closest.distance.raw(), part), Some(closest));

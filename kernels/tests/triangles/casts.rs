@@ -67,6 +67,34 @@ fn a_cast_sphere_stops_at_its_radius_from_a_face_edge_or_corner() {
 }
 
 #[test]
+fn a_cast_capsule_stops_at_its_radius() {
+    let (mut draw, mut hits) = (Draw::new(28), 0);
+    for _ in 0..2000 {
+        let size = draw.pick(&[0.3, 3.0, 5e4]);
+        let triangle = [(); 3].map(|()| point(offset(draw.in_cube() * size)));
+        let aim = triangle[0].lerp(triangle[1], draw.pick(&[0.0, 0.4])) + draw.in_cube() * 0.3;
+        let along_edge =
+            DQuat::from_rotation_arc(DVec3::Y, (triangle[1] - triangle[0]).normalize());
+        let (towards, turn) = (draw.direction(), [along_edge, draw.rotation()][draw.below(2)]);
+        let body = Body::new(capsule(0.6, 0.25), aim - towards * 4.0).turned(turn);
+        let gap = |distance: f64| {
+            let ends = [-0.6, 0.6].map(|y| body.centre + towards * distance + turn * DVec3::Y * y);
+            segment_distance(ends, triangle) - 0.25
+        };
+        match Ground::soup(&[triangle]).cast(body, towards, 10.0).map(|hit| hit.distance.to_f64()) {
+            None => assert!((0..=20).all(|step| gap(f64::from(step) / 2.0) > -2e-5)),
+            Some(0.0) => assert!(gap(0.0) < 2e-5),
+            Some(distance) => {
+                hits += 1;
+                assert_near(gap(distance), 0.0, 2e-5);
+                assert!(gap(distance - 0.01) > gap(distance));
+            }
+        }
+    }
+    assert!(hits > 1000, "{hits}");
+}
+
+#[test]
 fn casts_equal_a_search_of_every_triangle() {
     let (mut draw, mut hits) = (Draw::new(7), 0);
     for cell in [0.5, 20.0] {

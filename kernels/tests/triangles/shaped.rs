@@ -79,13 +79,24 @@ fn a_slope_ahead_gives_its_own_normal_and_not_that_of_its_edge() {
                     assert_eq!(contacts.len(), 2, "{body:?} {contacts:?}");
                     let slanted = contacts.iter().find(|at| at.normal.distance(ramp) < 1e-4);
                     let gap = slanted.unwrap_or_else(|| panic!("{body:?} {contacts:?}")).gap();
-                    assert_near(gap, ahead * -ramp.x, 3e-4);
+                    assert!((gap + ahead * ramp.x).abs() < 3e-4, "{ahead} {body:?} {contacts:?}");
                     assert!(
                         contacts.iter().any(|at| at.normal.distance(DVec3::Y) < 1e-4),
                         "{body:?} {contacts:?}"
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_gentle_slope_that_a_round_shape_cannot_reach_gives_no_patch() {
+    for ground in Grid::new([5, 5], [1.0; 2], |x, _| (x - 2.0).max(0.0) * 0.05).both() {
+        for shape in [sphere(0.5), capsule(0.3, 0.5)] {
+            let body = Body::new(shape, dvec3(1.9, 0.5, 2.4)).turned(lying());
+            let count = |step: f64| ground.contacts(body, DVec3::X * step).len();
+            assert_eq!([-0.1, 0.0, 0.05, 0.075, 0.1].map(count), [1, 1, 1, 2, 2]);
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Turning a facet that the probe meets into a patch, and setting aside those that it speaks for.
 
+use std::cmp::Reverse;
+
 use isostep_math::Float32;
-use isostep_math::lanes::Vec3;
+use isostep_math::lanes::{Float32x4, Vec3};
 
 use super::judge::Verdict;
-use super::setting::{Meeting, Setting, TOUCH};
-use super::{Body, Near, Scratch, Search};
+use super::setting::{Meeting, TOUCH};
+use super::{Body, Candidate, Known, Near, Scratch, Search};
 use crate::convert::vector_offset;
-use crate::narrow::{FAR, Patch, Touch};
+use crate::narrow::{FAR, Patch};
 use crate::triangles::Surface;
 use crate::triangles::exact::add;
 use crate::triangles::facet::Facet;
@@ -102,7 +104,7 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
         if plane.parts {
             self.deepest = self.deepest.min(gap);
         }
-        emit(self.touches, setting, patch, facet.part, meeting.time);
+        self.output.add::<B>(patch, facet.part, meeting.time);
         self.cover(plane, true, whole, meeting.time);
         true
     }
@@ -129,51 +131,63 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
             (self.surface.corners(facet.part), add(self.window.centre, vector_offset(shift).raw()))
         });
         let (normal, moved) = (found.normal, facet.seen_from(shift));
-        let mut emit = |patch| emit(self.touches, setting, patch, facet.part, meeting.time);
+        let mut emit = |patch| self.output.add::<B>(patch, facet.part, meeting.time);
         emit(self.body.on_edge(setting, &moved, &found));
         if B::ROUND && !B::BALL {
-            self.body.beside(setting, &moved, normal, emit);
+            self.body.beside(setting, &moved, &Near { found, ..meeting.near }, normal, emit);
         }
         self.deepest = self.deepest.min(found.distance - normal.dot(shift));
         let plane = Plane { normal, height: facet.extent(normal)[1], parts: true, firm: true };
         self.cover(plane, false, B::BALL, meeting.time);
     }
 
-    /// Whether every point of the patch is over the facet or another in its plane.
+    /// Whether every point of the patch is over the facet or another in its plane. If not, it has
+    /// picked those others.
     #[inline(always)]
-    fn supports(&self, own: &Facet, plane: &Plane, patch: &Patch, shift: Vec3) -> bool {
-        let (normal, tolerance) = (plane.normal, self.setting.tolerance);
-        let others =
-            if self.scratch.planes.len() < MOST_PLANES { &self.scratch.facets[..] } else { &[] };
-        patch.points[..patch.count].iter().all(|&point| {
-            let foot = Vec3::from(point) - normal * point.to_array()[3] + shift;
-            let holds = |facet: &Facet| facet.holds(foot, normal, tolerance);
-            holds(own)
-                || others.iter().any(|other| holds(other) && plane.relation(other, tolerance).1)
-        })
-    }
-
-    /// The patch against the facet and the others in its plane, with no point below `floor`.
-    fn clip(&mut self, own: &Facet, plane: &Plane, shift: Vec3, floor: Float32) -> Patch {
-        let Scratch { facets, candidates, queue, planes, picked, points } = &mut *self.scratch;
+    fn supports(&mut self, own: &Facet, plane: &Plane, patch: &Patch, shift: Vec3) -> bool {
+        let Scratch { facets, candidates, queue, planes, picked, .. } = &mut *self.scratch;
+        let (normal, tolerance, points) =
+            (plane.normal, self.setting.tolerance, &patch.points[..patch.count]);
+        let holds = |facet: &Facet, point: Float32x4| {
+            facet.holds(Vec3::from(point) - normal * point.to_array()[3] + shift, normal, tolerance)
+        };
+        let Some(first) = points.iter().position(|&point| !holds(own, point)) else { return true };
+        let facet = |index: u32| &facets[candidates[index as usize].facet as usize];
         picked.clear();
         if planes.len() < MOST_PLANES {
-            for entry in queue.iter() {
-                let index = candidates[entry.0.1 as usize].facet;
-                if plane.relation(&facets[index as usize], self.setting.tolerance).1 {
-                    picked.push((facets[index as usize].part, index));
+            for &Reverse((_, index)) in queue.iter() {
+                if plane.relation(facet(index), tolerance).1 {
+                    picked.push((facet(index).part, index));
                 }
             }
-            picked.sort_unstable();
         }
+        // A point that is high above the plane or deep beneath may be over no candidate.
+        let level = |other: &Facet| plane.relation(other, tolerance).1;
+        !picked.is_empty()
+            && points[first..]
+                .iter()
+                .all(|&point| facets.iter().any(|other| holds(other, point) && level(other)))
+    }
+
+    /// The patch against the facet and the picked ones, with no point below `floor`.
+    #[inline(always)]
+    fn clip(&mut self, own: &Facet, plane: &Plane, shift: Vec3, floor: Float32) -> Patch {
+        let Scratch { facets, candidates, picked, points, .. } = &mut *self.scratch;
         let (normal, height) = (plane.normal, plane.height - plane.normal.dot(shift));
-        points.clear();
-        for facet in std::iter::once(own).chain(picked.iter().map(|at| &facets[at.1 as usize])) {
-            let patch = self.body.on_face(self.setting, &facet.seen_from(shift), normal, height);
-            points
-                .extend(patch.points[..patch.count].iter().filter(|at| at.to_array()[3] >= floor));
+        let against = |facet: &Facet| {
+            self.body.on_face(self.setting, &facet.seen_from(shift), normal, height)
+        };
+        let mut patch = against(own);
+        if picked.is_empty() && patch.least() >= floor {
+            return patch;
         }
-        let mut patch = Patch::new(normal);
+        picked.sort_unstable();
+        points.clear();
+        let others =
+            picked.iter().map(|at| against(&facets[candidates[at.1 as usize].facet as usize]));
+        for part in std::iter::once(patch).chain(others) {
+            points.extend(part.points[..part.count].iter().filter(|at| at.to_array()[3] >= floor));
+        }
         patch.keep_widest(points, Float32::ZERO);
         patch
     }
@@ -188,41 +202,39 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
         }
         planes.push(plane);
         picked.clear();
-        queue.retain(|entry| {
-            let index = candidates[entry.0.1 as usize].facet;
-            let (beneath, level) = plane.relation(&facets[index as usize], self.setting.tolerance);
+        let mut waiting = std::mem::take(queue).into_vec();
+        let mut kept = 0;
+        for position in 0..waiting.len() {
+            let entry @ Reverse((_, index)) = waiting[position];
+            let candidate = &candidates[index as usize];
+            let facet = &facets[candidate.facet as usize];
+            let (beneath, level) = plane.relation(facet, self.setting.tolerance);
+            let height = candidate.face.dot(facet.corners[0].into());
+            let needless = self.output.keeps_from::<B>(candidate.face, height);
             let covered = level | (beneath & plane.parts);
-            if !whole && covered && !(face && level) {
-                picked.push((facets[index as usize].part, index));
+            if !B::BALL && !whole && covered && !needless && !(face && level) {
+                picked.push((facet.part, index));
             }
-            !covered
-        });
+            waiting[kept] = entry;
+            kept += usize::from(!(covered | needless));
+        }
+        waiting.truncate(kept);
+        *queue = waiting.into();
         if B::BALL {
             return;
         }
         picked.sort_unstable();
         for &(part, index) in picked.iter() {
-            let moved = facets[index as usize].seen_from(self.setting.travel * time);
-            self.body.beside(self.setting, &moved, plane.normal, |patch| {
-                emit(self.touches, self.setting, patch, part, time);
-            });
+            let Candidate { facet, known, .. } = &candidates[index as usize];
+            let moved = facets[*facet as usize].seen_from(self.setting.travel * time);
+            let near = match known {
+                Known::Now(near) if time == Float32::ZERO => Some(*near),
+                _ => self.body.near(self.setting, &moved),
+            };
+            if let Some(near) = near {
+                let add = |patch| self.output.add::<B>(patch, part, time);
+                self.body.beside(self.setting, &moved, &near, plane.normal, add);
+            }
         }
     }
-}
-
-/// Adds a patch that was found at a share of the travel, with the separations of now.
-#[inline(always)]
-fn emit(touches: &mut Vec<Touch>, setting: &Setting, mut patch: Patch, part: u32, time: Float32) {
-    if patch.count == 0 {
-        return;
-    }
-    let mut across = Vec3::zero();
-    if time > Float32::ZERO {
-        let closed = -patch.normal.dot(setting.travel) * time;
-        for point in &mut patch.points[..patch.count] {
-            *point += Vec3::zero().with(closed);
-        }
-        across = setting.travel * time + patch.normal * closed;
-    }
-    touches.push(Touch { patch, across, parts: [part, 0] });
 }

@@ -8,6 +8,7 @@
 
 mod accept;
 mod judge;
+mod output;
 mod round;
 mod setting;
 mod solid;
@@ -17,6 +18,7 @@ use std::collections::BinaryHeap;
 
 use isostep_math::Float32;
 use isostep_math::lanes::{Float32x4, Vec3};
+use output::Output;
 use round::Round;
 use setting::{Meeting, Setting};
 use solid::Solid;
@@ -27,7 +29,7 @@ use super::facet::{Facet, Window};
 use super::query::{centred, raw_half};
 use crate::convert::{float, raw_distance, vector_offset};
 use crate::convex::{Convex, Separation};
-use crate::narrow::{Patch, Patches, Touch};
+use crate::narrow::{Patch, Patches};
 use crate::target::{Approach, Probe};
 
 /// Buffers that are kept from pair to pair.
@@ -38,7 +40,7 @@ pub(crate) struct Scratch {
     /// Each candidate's key and part; then its index.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
     planes: Vec<accept::Plane>,
-    /// The parts and indices of some facets, to be taken in order.
+    /// The parts and indices of some candidates, to be taken in order.
     picked: Vec<(u32, u32)>,
     points: Vec<Float32x4>,
 }
@@ -58,6 +60,8 @@ struct Near {
 #[derive(Clone, Copy)]
 struct Candidate {
     facet: u32,
+    /// As in [`Near`], where the probe starts.
+    face: Vec3,
     known: Known,
 }
 
@@ -76,8 +80,13 @@ trait Body {
     /// Its normal turns smoothly as it passes over an edge.
     const ROUND: bool;
 
-    /// Offers the index of each facet that may be within reach, with a lower bound on its key.
-    fn rank(&self, setting: &Setting, facets: &[Facet], offer: impl FnMut(usize, Float32, Known));
+    /// Offers each facet that may be within reach, with a lower bound on its key.
+    fn rank(&self, setting: &Setting, facets: &[Facet], offer: impl FnMut(Float32, Candidate));
+
+    /// For a round probe, the centre of one end's ball, and the radius.
+    fn end(&self) -> (Vec3, Float32) {
+        (Vec3::zero(), Float32::ZERO)
+    }
 
     /// `None` only if the facet is beyond the setting's limit.
     fn near(&self, setting: &Setting, facet: &Facet) -> Option<Near>;
@@ -98,7 +107,14 @@ trait Body {
     fn on_edge(&self, setting: &Setting, facet: &Facet, found: &Separation) -> Patch;
 
     /// What it would rock onto, of a facet beneath a plane that supports only part of it.
-    fn beside(&self, setting: &Setting, facet: &Facet, normal: Vec3, emit: impl FnMut(Patch));
+    fn beside(
+        &self,
+        setting: &Setting,
+        facet: &Facet,
+        near: &Near,
+        normal: Vec3,
+        emit: impl FnMut(Patch),
+    );
 }
 
 pub(super) fn find<S: Surface>(
@@ -132,7 +148,7 @@ struct Search<'a, S, B> {
     setting: &'a Setting,
     window: Window,
     scratch: &'a mut Scratch,
-    touches: &'a mut Vec<Touch>,
+    output: Output<'a>,
     /// The deepest overlap with a plane that is known to be real, or zero.
     deepest: Float32,
 }
@@ -148,8 +164,9 @@ fn search<S: Surface, B: Body>(
 ) {
     let (touches, scratch) = patches.for_triangles();
     let window = Window::new(centre, setting.size + setting.limit);
+    let output = Output::new(touches, setting, body.end());
     let mut search =
-        Search { surface, body, setting, window, scratch, touches, deepest: Float32::ZERO };
+        Search { surface, body, setting, window, scratch, output, deepest: Float32::ZERO };
     search.gather(half + Vec3::all(setting.margin));
     if !search.scratch.facets.is_empty() {
         search.rank();
@@ -189,17 +206,23 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
         candidates.clear();
         queue.clear();
         planes.clear();
-        self.body.rank(self.setting, facets, |facet, key, known| {
-            queue.push(Reverse((order(key, facets[facet].part), candidates.len() as u32)));
-            candidates.push(Candidate { facet: facet as u32, known });
-        });
+        self.body.rank(
+            self.setting,
+            facets,
+            #[inline(always)]
+            |key, candidate| {
+                let part = facets[candidate.facet as usize].part;
+                queue.push(Reverse((order(key, part), candidates.len() as u32)));
+                candidates.push(candidate);
+            },
+        );
     }
 
     /// Works out each candidate only when its bound comes up, by when most have been covered.
     fn take_in_order(&mut self) {
         let mut first = true;
         while let Some(Reverse((_, index))) = self.scratch.queue.pop() {
-            let Candidate { facet, known } = self.scratch.candidates[index as usize];
+            let Candidate { facet, known, .. } = self.scratch.candidates[index as usize];
             let (facet, nearest) =
                 (self.scratch.facets[facet as usize], std::mem::take(&mut first));
             let Some(mut meeting) = self.setting.meet(self.body, &facet, known) else { continue };

@@ -4,7 +4,7 @@ use isostep_math::Float32;
 use isostep_math::lanes::{Float32x4, Lanes, Mask, Vec3};
 
 use super::setting::Setting;
-use super::{Body, Known, Near};
+use super::{Body, Candidate, Known, Near};
 use crate::convert::{float, metres, offset_vector, vector_offset};
 use crate::convex::Separation;
 use crate::narrow::{Patch, set_bits};
@@ -64,12 +64,7 @@ impl<const LONG: bool> Body for Round<LONG> {
     const ROUND: bool = true;
 
     #[inline(always)]
-    fn rank(
-        &self,
-        setting: &Setting,
-        facets: &[Facet],
-        mut offer: impl FnMut(usize, Float32, Known),
-    ) {
+    fn rank(&self, setting: &Setting, facets: &[Facet], mut offer: impl FnMut(Float32, Candidate)) {
         let (travel, zero) = (Vec3::splat(setting.travel), Float32x4::ZERO);
         let reach = Float32x4::splat(self.radius + setting.margin);
         for (batch, facets) in facets.chunks(4).enumerate() {
@@ -104,9 +99,17 @@ impl<const LONG: bool> Body for Round<LONG> {
                     }
                 }
                 let lead = if over { setting.tolerance } else { Float32::ZERO };
-                offer(4 * batch + lane, key.max(bound) - lead, known);
+                offer(
+                    key.max(bound) - lead,
+                    Candidate { facet: (4 * batch + lane) as u32, face, known },
+                );
             }
         }
+    }
+
+    #[inline(always)]
+    fn end(&self) -> (Vec3, Float32) {
+        (self.axis * self.half, self.radius)
     }
 
     #[inline(never)]
@@ -151,7 +154,8 @@ impl<const LONG: bool> Body for Round<LONG> {
         let (mut patch, mut low, mut high) = (Patch::new(normal), -self.half, self.half);
         for (corner, inward) in facet.sides(normal) {
             // The slack keeps a capsule that lies along an edge on both of its triangles.
-            let inside = inward.length() * setting.tolerance * float(0.5) - inward.dot(corner);
+            let inside = inward.abs().dot(Vec3::all(Float32::ONE)) * setting.tolerance * float(0.5)
+                - inward.dot(corner);
             let rate = inward.dot(self.axis);
             if inside + rate.abs() * self.half < Float32::ZERO {
                 return patch;
@@ -176,33 +180,68 @@ impl<const LONG: bool> Body for Round<LONG> {
         patch
     }
 
-    /// Tries a ball at each place where a stretch of contact can end: abreast of a corner, or as
-    /// near to it as the capsule goes, and where the capsule crosses an edge.
-    fn beside(&self, setting: &Setting, facet: &Facet, normal: Vec3, mut emit: impl FnMut(Patch)) {
-        let (axis, half) = (self.axis, self.half);
-        let (corners, one) = (facet.points(), Faces::new(facet.points(), facet.upward.into()));
-        let [a, b, c] = corners.map(|corner| Lanes::clamp(corner.dot(axis), -half, half));
-        let places = [a, b, c, one.nearest(self.core()).along];
-        let balls = Vec3::splat(axis) * Float32x4::new(places);
-        let corners = corners.map(|corner| Vec3::splat(corner) - balls);
-        let at = Faces { corners, normal: Vec3::splat(one.normal) }.nearest(None);
-        let within = at.distance.less_equal(Float32x4::splat(self.radius + setting.margin));
-        let face = setting.face(one.normal, one.corners[0]);
-        for lane in set_bits(within.bits(), 4) {
-            let (at, along) = (lane_of(&at, lane), places[lane]);
-            if at.distance <= MET || places[..lane].contains(&along) {
+    /// An end that is over the face, the place where the capsule crosses an edge, and the stretch
+    /// over which it lies along one.
+    fn beside(
+        &self,
+        setting: &Setting,
+        facet: &Facet,
+        near: &Near,
+        normal: Vec3,
+        mut emit: impl FnMut(Patch),
+    ) {
+        let (Near { found, face, .. }, corners) = (*near, facet.points());
+        let mut offer = |along: Float32, normal: Vec3, gap: Float32| {
+            if gap <= setting.margin {
+                let mut patch = Patch::new(normal);
+                patch.offer(self.skin(along, normal).with(gap), setting.limit);
+                emit(patch);
+            }
+        };
+        for along in [-self.half, self.half] {
+            let centre = self.axis * along;
+            let height = face.dot(centre - corners[0]);
+            if height > MET
+                && height - self.radius <= setting.margin
+                && facet.holds(centre - face * height, face, MET)
+            {
+                // Until it lands, the end needs no normal of its own.
+                offer(
+                    along,
+                    if face.dot(normal) > ALIGNED { normal } else { face },
+                    height - self.radius,
+                );
+            }
+        }
+        let aligned =
+            |away: Vec3| away.dot(normal) > ALIGNED && (away - normal).dot(self.axis).abs() < LEAN;
+        if !aligned(found.normal) {
+            return;
+        }
+        if (found.normal - normal).length_squared() < LEAN * LEAN {
+            offer(
+                (found.points[1] + found.normal * self.radius).dot(self.axis),
+                normal,
+                found.distance,
+            );
+        }
+        for (index, &from) in corners.iter().enumerate() {
+            let to = corners[(index + 1) % 3];
+            let (edge, start) = (to - from, from.dot(self.axis));
+            let run = edge.dot(self.axis);
+            if run * run <= edge.length_squared() * (ALIGNED * ALIGNED) {
                 continue;
             }
-            let away = at.between * (Float32::ONE / at.distance);
-            let aligned = away.dot(normal) > ALIGNED && (away - normal).dot(axis).abs() < LEAN;
-            let normal = match at.over && along.abs() == half && away.dot(face) > Float32::ZERO {
-                true => face,
-                false if aligned => normal,
-                false => continue,
-            };
-            let mut patch = Patch::new(normal);
-            patch.offer(self.skin(along, normal).with(at.distance - self.radius), setting.limit);
-            emit(patch);
+            for end in [start, start + run] {
+                let along = Lanes::clamp(end, -self.half, self.half);
+                let share = Lanes::clamp((along - start) / run, Float32::ZERO, Float32::ONE);
+                let foot = from + edge * share;
+                let between = self.axis * along - foot;
+                let distance = between.length();
+                if distance > MET && aligned(between * (Float32::ONE / distance)) {
+                    offer(along, normal, distance - self.radius);
+                }
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
 use super::setting::{Setting, TOUCH};
-use super::{Body, Known, Near};
+use super::{Body, Candidate, Known, Near};
 use crate::convert::{float, offset_vector};
 use crate::convex::{Convex, Posed, Separation, manifold, separation};
 use crate::narrow::{FAR, Patch};
@@ -67,12 +67,7 @@ impl Body for Solid<'_> {
     const BALL: bool = false;
     const ROUND: bool = false;
 
-    fn rank(
-        &self,
-        setting: &Setting,
-        facets: &[Facet],
-        mut offer: impl FnMut(usize, Float32, Known),
-    ) {
+    fn rank(&self, setting: &Setting, facets: &[Facet], mut offer: impl FnMut(Float32, Candidate)) {
         for (index, facet) in facets.iter().enumerate() {
             let Some(key) = self.boxed_key(setting, facet) else { continue };
             let (face, lowest, gap) = self.above(setting, facet);
@@ -83,11 +78,13 @@ impl Body for Solid<'_> {
             }
             let fast = setting.stands_across(gap, face);
             let time = if fast { setting.landing(gap, face) } else { Float32::ZERO };
-            if setting.lands_on(facet, face, lowest, time) {
-                offer(index, key.max(bound) - setting.tolerance, Known::Later(time));
-            } else {
-                offer(index, key.max(bound), Known::Later(Float32::ZERO));
-            }
+            let over = setting.lands_on(facet, face, lowest, time);
+            let (lead, time) =
+                if over { (setting.tolerance, time) } else { (Float32::ZERO, Float32::ZERO) };
+            offer(
+                key.max(bound) - lead,
+                Candidate { facet: index as u32, face, known: Known::Later(time) },
+            );
         }
     }
 
@@ -131,8 +128,14 @@ impl Body for Solid<'_> {
         manifold(&facet.posed(), &self.posed, found, setting.limit)
     }
 
-    fn beside(&self, setting: &Setting, facet: &Facet, normal: Vec3, mut emit: impl FnMut(Patch)) {
-        let Some(Near { found, over, .. }) = self.near(setting, facet) else { return };
+    fn beside(
+        &self,
+        setting: &Setting,
+        facet: &Facet,
+        &Near { found, over, .. }: &Near,
+        normal: Vec3,
+        mut emit: impl FnMut(Patch),
+    ) {
         if found.distance <= setting.margin && (over || found.normal.dot(normal) > ALIGNED) {
             emit(self.on_edge(setting, facet, &found));
         }
