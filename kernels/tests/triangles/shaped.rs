@@ -79,7 +79,8 @@ fn a_slope_ahead_gives_its_own_normal_and_not_that_of_its_edge() {
                     assert_eq!(contacts.len(), 2, "{body:?} {contacts:?}");
                     let slanted = contacts.iter().find(|at| at.normal.distance(ramp) < 1e-4);
                     let gap = slanted.unwrap_or_else(|| panic!("{body:?} {contacts:?}")).gap();
-                    assert!((gap + ahead * ramp.x).abs() < 3e-4, "{ahead} {body:?} {contacts:?}");
+                    // A probe is advanced to within half a millimetre of landing.
+                    assert!((gap + ahead * ramp.x).abs() < 6e-4, "{ahead} {body:?} {contacts:?}");
                     assert!(
                         contacts.iter().any(|at| at.normal.distance(DVec3::Y) < 1e-4),
                         "{body:?} {contacts:?}"

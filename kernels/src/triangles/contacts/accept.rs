@@ -85,7 +85,20 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
             match verdict {
                 _ if clipped.count > 0 => {
                     plane.firm |= clipped.least() <= gap - closed + setting.tolerance;
+                    let lower = if parts && !plane.firm {
+                        self.ahead(&patch, shift)
+                    } else {
+                        Patch::new(normal)
+                    };
                     patch = clipped;
+                    if lower.count > 0 {
+                        let points = &mut self.scratch.points;
+                        points.clear();
+                        points.extend(
+                            [&lower, &clipped].into_iter().flat_map(|at| &at.points[..at.count]),
+                        );
+                        patch.keep_widest(points, Float32::ZERO);
+                    }
                 }
                 Verdict::Over => {}
                 Verdict::Flush
@@ -154,16 +167,17 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
         let Some(first) = points.iter().position(|&point| !holds(own, point)) else { return true };
         let facet = |index: u32| &facets[candidates[index as usize].facet as usize];
         picked.clear();
-        if planes.len() < MOST_PLANES {
-            for &Reverse((_, index)) in queue.iter() {
-                if plane.relation(facet(index), tolerance).1 {
-                    picked.push((facet(index).part, index));
-                }
+        if planes.len() == MOST_PLANES {
+            return false;
+        }
+        for &Reverse((_, index)) in queue.iter() {
+            if plane.relation(facet(index), tolerance).1 {
+                picked.push((facet(index).part, index));
             }
         }
         // A point that is high above the plane or deep beneath may be over no candidate.
         let level = |other: &Facet| plane.relation(other, tolerance).1;
-        !picked.is_empty()
+        (!picked.is_empty() || patch.least() < -TOUCH)
             && points[first..]
                 .iter()
                 .all(|&point| facets.iter().any(|other| holds(other, point) && level(other)))
