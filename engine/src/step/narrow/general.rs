@@ -10,8 +10,8 @@ use isostep_kernels::narrow::{MOST_PATCHES, Patches};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Approach;
 use isostep_math::Float32;
-use isostep_math::lanes::Vec3;
-use isostep_schedule::{Outputs, Tasks, per_worker};
+use isostep_math::lanes::{Vec3, prefetch};
+use isostep_schedule::{Outputs, Partition, Tasks, per_worker};
 
 use super::view::{Made, Site, View};
 use super::{Ending, Found, Source};
@@ -19,6 +19,8 @@ use crate::collision::Collider;
 use crate::dynamics::Contacts;
 use crate::tuning::Tune;
 
+/// The work that each thread does before the results are stored, so that they stay in its cache.
+const ROUND: usize = 512;
 /// A normal whose cosine with a cylinder's axis is less than this is on its side.
 const ON_THE_SIDE: Float32 = float(0.02);
 /// One whose cosine is more than this is on its cap.
@@ -70,27 +72,52 @@ pub(super) fn run(
     if benches.len() < tasks.threads() {
         benches.resize_with(tasks.threads(), Bench::default);
     }
-    let (partition, work, old) = (tasks.split(work.len(), tune.grain(16)), &work[..], &*contacts);
-    // A pair that lies across the start of a range belongs to the task before.
+    let (work, round) = (&work[..], tune.grain(ROUND) * tasks.threads());
+    let count = tasks.split(work.len().min(round), tune.grain(16)).count();
+    // A pair that lies across the start of a range belongs to the range before.
     let pair_start = |index: usize| {
         let continues = |i: usize| i > 0 && work[i].shapes == work[i - 1].shapes;
         (index..work.len()).find(|&i| !continues(i)).unwrap_or(work.len())
     };
-    let parts = (found.lend(partition.count()), per_worker(benches));
-    tasks.for_each(partition.count(), parts, |task, (found, bench)| {
-        found.clear();
-        let range = partition.range(task);
-        let own = &work[pair_start(range.start)..pair_start(range.end)];
-        for pair in own.chunk_by(|first, second| first.shapes == second.shapes) {
-            bench.collide(&view, pair[0].shapes);
-            hand_over(&view, pair, &bench.made, old, found);
+    for first in (0..work.len().max(1)).step_by(round) {
+        let (partition, old) = (Partition::even(round.min(work.len() - first), count), &*contacts);
+        tasks.for_each(count, (found.lend(count), per_worker(benches)), |task, (found, bench)| {
+            if first == 0 {
+                found.clear();
+            }
+            let range = partition.range(task);
+            let own = &work[pair_start(first + range.start)..pair_start(first + range.end)];
+            for pair in own.chunk_by(|first, second| first.shapes == second.shapes) {
+                fetch(pair, old);
+                bench.collide(&view, pair[0].shapes);
+                hand_over(&view, pair, &bench.made, old, found);
+            }
+        });
+        found.iter_mut().for_each(|found| store(&mut found.rebuilt, contacts));
+    }
+}
+
+/// Asks for a pair's old contacts, which arrive while its shapes are collided.
+#[inline]
+fn fetch(pair: &[Work], old: &Contacts) {
+    for work in pair {
+        if let Source::Contact(contact) = work.source {
+            let index = contact as usize;
+            prefetch(&old.manifolds[index].normal);
+            prefetch(&old.manifolds[index].gaps);
+            prefetch(&old.references[index].points);
+            prefetch(&old.references[index].extents);
+            prefetch(&old.impulses[index]);
         }
-    });
-    for Rebuilt { contact, made, impulses } in found.iter().flat_map(|found| &found.rebuilt) {
-        let index = *contact as usize;
+    }
+}
+
+fn store(rebuilt: &mut Vec<Rebuilt>, contacts: &mut Contacts) {
+    for Rebuilt { contact, made, impulses } in rebuilt.drain(..) {
+        let index = contact as usize;
         contacts.manifolds[index] = made.manifold;
         contacts.references[index] = made.reference;
-        contacts.impulses[index] = *impulses;
+        contacts.impulses[index] = impulses;
         let before = std::mem::replace(&mut contacts.links[index].layout, made.layout);
         contacts.version += u64::from(before != made.layout);
     }
