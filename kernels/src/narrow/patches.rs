@@ -66,12 +66,6 @@ impl Patches {
         self.touches.push(touch);
     }
 
-    /// The touches added so far, in order, so that a caller can move those of one part.
-    #[inline]
-    pub fn added(&mut self) -> &mut [Touch] {
-        &mut self.touches
-    }
-
     /// The touches, and the buffers of the triangle routines.
     #[inline]
     pub(crate) fn for_triangles(&mut self) -> (&mut Vec<Touch>, &mut crate::triangles::Scratch) {

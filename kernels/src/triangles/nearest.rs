@@ -50,8 +50,7 @@ impl<L: Lanes> Faces<L> {
         let (between, square, at) = closer(closer(first, second), third);
         let (a, b, c) =
             if segment.is_some() { (a - lowest, b - lowest, c - lowest) } else { (a, b, c) };
-        let turn = |from: Vec3<L>, to: Vec3<L>| from.cross(to - from).dot(normal);
-        let inside = zero.less(turn(a, b).min(turn(b, c)).min(turn(c, a)));
+        let inside = zero.less(turn(a, b, normal).min(turn(b, c, normal)).min(turn(c, a, normal)));
 
         let rise = between.dot(normal);
         let aside = (between - normal * rise).length_squared();
@@ -86,12 +85,9 @@ type FromEdge<L> = (Vec3<L>, L, L);
 
 #[inline(always)]
 fn edge<L: Lanes>(from: Vec3<L>, to: Vec3<L>, segment: Option<(Vec3<L>, L)>) -> FromEdge<L> {
-    let (edge, zero, one) = (to - from, L::zero(), L::of(1.0));
-    let foot = |start: Vec3<L>, edge: Vec3<L>| {
-        (start.dot(edge) / edge.length_squared().max(L::splat(TINY))).clamp(zero, one)
-    };
+    let edge = to - from;
     let (start, along) = match segment {
-        None => (-from, zero),
+        None => (-from, L::zero()),
         Some((axis, half)) => {
             // Seen along its axis, the segment's line is a point.
             let (from_height, edge_height) = (from.dot(axis), edge.dot(axis));
@@ -102,6 +98,18 @@ fn edge<L: Lanes>(from: Vec3<L>, to: Vec3<L>, segment: Option<(Vec3<L>, L)>) -> 
     };
     let between = start - edge * foot(start, edge);
     (between, between.length_squared(), along)
+}
+
+/// The share of `edge` that is nearest to `point`.
+#[inline(always)]
+fn foot<L: Lanes>(point: Vec3<L>, edge: Vec3<L>) -> L {
+    (point.dot(edge) / edge.length_squared().max(L::splat(TINY))).clamp(L::zero(), L::of(1.0))
+}
+
+/// Positive if the origin is on the inner side of an edge.
+#[inline(always)]
+fn turn<L: Lanes>(from: Vec3<L>, to: Vec3<L>, normal: Vec3<L>) -> L {
+    from.cross(to - from).dot(normal)
 }
 
 #[inline(always)]

@@ -226,7 +226,8 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
             let height = candidate.face.dot(facet.corners[0].into());
             let needless = self.output.keeps_from::<B>(candidate.face, height);
             let covered = level | (beneath & plane.parts);
-            if !B::BALL && !whole && covered && !needless && !(face && level) {
+            let supported = B::BALL || whole || needless || (face && level);
+            if covered && !supported {
                 picked.push((facet.part, index));
             }
             waiting[kept] = entry;

@@ -17,7 +17,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use isostep_math::Float32;
-use isostep_math::lanes::{Float32x4, Vec3};
+use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Vec3, dispatch};
 use output::Output;
 use round::Round;
 use setting::{Meeting, Setting};
@@ -81,7 +81,12 @@ trait Body {
     const ROUND: bool;
 
     /// Offers each facet that may be within reach, with a lower bound on its key.
-    fn rank(&self, setting: &Setting, facets: &[Facet], offer: impl FnMut(Float32, Candidate));
+    fn rank<L: Lanes>(
+        &self,
+        setting: &Setting,
+        facets: &[Facet],
+        offer: impl FnMut(Float32, Candidate),
+    );
 
     /// For a round probe, the centre of one end's ball, and the radius.
     fn end(&self) -> (Vec3, Float32) {
@@ -169,8 +174,17 @@ fn search<S: Surface, B: Body>(
         Search { surface, body, setting, window, scratch, output, deepest: Float32::ZERO };
     search.gather(half + Vec3::all(setting.margin));
     if !search.scratch.facets.is_empty() {
-        search.rank();
-        search.take_in_order();
+        if B::ROUND { dispatch(Backend::widest(), search) } else { search.run::<Float32>() }
+    }
+}
+
+impl<S: Surface, B: Body> Kernel for Search<'_, S, B> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self) {
+        self.rank::<L>();
+        self.take_in_order();
     }
 }
 
@@ -201,12 +215,13 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
         );
     }
 
-    fn rank(&mut self) {
+    #[inline(always)]
+    fn rank<L: Lanes>(&mut self) {
         let Scratch { facets, candidates, queue, planes, .. } = &mut *self.scratch;
         candidates.clear();
         queue.clear();
         planes.clear();
-        self.body.rank(
+        self.body.rank::<L>(
             self.setting,
             facets,
             #[inline(always)]
@@ -219,6 +234,7 @@ impl<S: Surface, B: Body> Search<'_, S, B> {
     }
 
     /// Works out each candidate only when its bound comes up, by when most have been covered.
+    #[inline(always)]
     fn take_in_order(&mut self) {
         let mut first = true;
         while let Some(Reverse((_, index))) = self.scratch.queue.pop() {

@@ -83,6 +83,7 @@ impl<'a> Output<'a> {
 
     /// Takes out a capsule's needless points, and moves others to the last patch if it has their
     /// normal and room for them.
+    #[inline(always)]
     fn thin(&mut self, patch: &mut Patch) {
         let (normal, same) = (patch.normal, self.setting.size * SAME);
         for index in 0..std::mem::take(&mut patch.count) {

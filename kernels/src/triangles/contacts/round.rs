@@ -1,7 +1,7 @@
-//! Spheres and capsules against triangles, four triangles at a time.
+//! Spheres and capsules against triangles, a triangle in each lane.
 
 use isostep_math::Float32;
-use isostep_math::lanes::{Float32x4, Lanes, Mask, Vec3};
+use isostep_math::lanes::{Lanes, Mask, Vec3};
 
 use super::setting::Setting;
 use super::{Body, Candidate, Known, Near};
@@ -30,7 +30,7 @@ pub(super) struct Round<const LONG: bool> {
 impl<const LONG: bool> Round<LONG> {
     #[inline(always)]
     fn core<L: Lanes>(&self) -> Option<(Vec3<L>, L)> {
-        LONG.then(|| (Vec3::splat(self.axis), L::splat(self.half)))
+        if LONG { Some((Vec3::splat(self.axis), L::splat(self.half))) } else { None }
     }
 
     /// The core's point at `along`, moved to the surface against `normal`.
@@ -64,21 +64,27 @@ impl<const LONG: bool> Body for Round<LONG> {
     const ROUND: bool = true;
 
     #[inline(always)]
-    fn rank(&self, setting: &Setting, facets: &[Facet], mut offer: impl FnMut(Float32, Candidate)) {
-        let (travel, zero) = (Vec3::splat(setting.travel), Float32x4::ZERO);
-        let reach = Float32x4::splat(self.radius + setting.margin);
-        for (batch, facets) in facets.chunks(4).enumerate() {
+    fn rank<L: Lanes>(
+        &self,
+        setting: &Setting,
+        facets: &[Facet],
+        mut offer: impl FnMut(Float32, Candidate),
+    ) {
+        let (travel, reach) = (Vec3::splat(setting.travel), L::splat(self.radius + setting.margin));
+        for (batch, facets) in facets.chunks(L::WIDTH).enumerate() {
             let last = facets.len() - 1;
-            let corner =
-                |index: usize| Vec3::gather(|lane| facets[lane.min(last)].corners[index]).0;
-            let upward = Vec3::<Float32x4>::gather(|lane| facets[lane.min(last)].upward).0;
-            let faces = Faces::new([corner(0), corner(1), corner(2)], upward);
+            let corners = [
+                gather!(Vec3, |lane| facets[lane.min(last)].corners[0]).0,
+                gather!(Vec3, |lane| facets[lane.min(last)].corners[1]).0,
+                gather!(Vec3, |lane| facets[lane.min(last)].corners[2]).0,
+            ];
+            let faces = Faces::new(corners, gather!(Vec3, |lane| facets[lane.min(last)].upward).0);
             let at = faces.nearest(self.core());
             // Both sides are times the distance, which may be zero.
-            let closing = (-at.between.dot(travel)).max(zero);
+            let closing = (-at.between.dot(travel)).max(L::zero());
             let within = ((at.distance - reach) * at.distance).less_equal(closing);
             for lane in set_bits(within.bits(), facets.len()) {
-                let (upward, at) = (vector_of(faces.normal, lane), lane_of(&at, lane));
+                let (upward, at) = (vector_of(&faces.normal, lane), lane_of(&at, lane));
                 let near = self.classify(setting, upward, &at);
                 let (face, facet) = (near.face, &facets[lane]);
                 let Some(key) = setting.key(near.found.distance, near.found.normal) else {
@@ -101,7 +107,7 @@ impl<const LONG: bool> Body for Round<LONG> {
                 let lead = if over { setting.tolerance } else { Float32::ZERO };
                 offer(
                     key.max(bound) - lead,
-                    Candidate { facet: (4 * batch + lane) as u32, face, known },
+                    Candidate { facet: (L::WIDTH * batch + lane) as u32, face, known },
                 );
             }
         }
@@ -150,6 +156,7 @@ impl<const LONG: bool> Body for Round<LONG> {
         patch
     }
 
+    #[inline(always)]
     fn on_face(&self, setting: &Setting, facet: &Facet, normal: Vec3, height: Float32) -> Patch {
         let (mut patch, mut low, mut high) = (Patch::new(normal), -self.half, self.half);
         for (corner, inward) in facet.sides(normal) {
@@ -247,17 +254,22 @@ impl<const LONG: bool> Body for Round<LONG> {
 }
 
 #[inline(always)]
-fn vector_of(vectors: Vec3<Float32x4>, lane: usize) -> Vec3 {
-    Vec3::new(vectors.x.to_array()[lane], vectors.y.to_array()[lane], vectors.z.to_array()[lane])
+fn value_of<L: Lanes>(values: &L, lane: usize) -> Float32 {
+    bytemuck::cast_slice(std::slice::from_ref(values))[lane]
 }
 
 #[inline(always)]
-fn lane_of(at: &Nearest<Float32x4>, lane: usize) -> Nearest<Float32> {
+fn vector_of<L: Lanes>(Vec3 { x, y, z }: &Vec3<L>, lane: usize) -> Vec3 {
+    Vec3::new(value_of(x, lane), value_of(y, lane), value_of(z, lane))
+}
+
+#[inline(always)]
+fn lane_of<L: Lanes>(at: &Nearest<L>, lane: usize) -> Nearest<Float32> {
     Nearest {
-        between: vector_of(at.between, lane),
-        distance: at.distance.to_array()[lane],
-        along: at.along.to_array()[lane],
-        middle: at.middle.to_array()[lane],
+        between: vector_of(&at.between, lane),
+        distance: value_of(&at.distance, lane),
+        along: value_of(&at.along, lane),
+        middle: value_of(&at.middle, lane),
         over: at.over.bits() >> lane & 1 == 1,
     }
 }

@@ -2,7 +2,7 @@
 //! no search.
 
 use isostep_math::Float32;
-use isostep_math::lanes::Vec3;
+use isostep_math::lanes::{Lanes, Vec3};
 
 use super::setting::{Setting, TOUCH};
 use super::{Body, Candidate, Known, Near};
@@ -67,7 +67,12 @@ impl Body for Solid<'_> {
     const BALL: bool = false;
     const ROUND: bool = false;
 
-    fn rank(&self, setting: &Setting, facets: &[Facet], mut offer: impl FnMut(Float32, Candidate)) {
+    fn rank<L: Lanes>(
+        &self,
+        setting: &Setting,
+        facets: &[Facet],
+        mut offer: impl FnMut(Float32, Candidate),
+    ) {
         for (index, facet) in facets.iter().enumerate() {
             let Some(key) = self.boxed_key(setting, facet) else { continue };
             let (face, lowest, gap) = self.above(setting, facet);
