@@ -4,7 +4,7 @@
 use isostep_math::lanes::{Float32x4, Vec3};
 use isostep_math::{Float32, Offset};
 
-use crate::convert::{metres, offset_vector, raw_distance};
+use crate::convert::{float, metres, offset_vector};
 use crate::target::Summary;
 
 /// Which routine handles a shape. Of a pair, the later kind goes first.
@@ -53,21 +53,19 @@ impl Geometry {
     /// The size of a primitive.
     pub fn summary(&self) -> Summary {
         let extents = self.extents();
-        let (core, mut inner_centre) = (extents.core(), Offset::ZERO);
+        let core = extents.core();
         let rim = || (core.x * core.x + core.y * core.y).sqrt();
         let (outer_radius, inner_radius) = match self.kind {
             Kind::Cylinder => (rim(), extents.inner_radius()),
             Kind::Cone => {
-                let height = core.y + core.y;
-                let slant = (core.x * core.x + height * height).sqrt();
-                let inner = core.x * height / (core.x + slant);
-                inner_centre = Offset::from_raw([0, raw_distance(inner) - self.core.raw()[1], 0]);
-                (rim(), inner)
+                // Around the middle, since overlap is pushed out to the side where that is.
+                let slant = (core.x * core.x + core.y * core.y * float(4.0)).sqrt();
+                (rim(), core.x * core.y / slant)
             }
             _ => (extents.outer_radius(), extents.inner_radius()),
         };
         let half = self.core + Offset::from_raw([self.radius; 3]);
-        Summary { half, outer_radius, inner_centre, inner_radius, ..Summary::default() }
+        Summary { half, outer_radius, inner_radius, ..Summary::default() }
     }
 }
 

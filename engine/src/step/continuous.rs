@@ -19,6 +19,11 @@ use crate::dynamics::Bodies;
 use crate::rules::Constants;
 use crate::tuning::Tune;
 
+/// A body that this many sweeps do not settle stays where it began.
+const MOST_SWEEPS: usize = 6;
+/// A sweep that takes less than the rest of the way off is the last.
+const SETTLED: Float32 = float(0.999);
+
 /// A body to be swept, and its pose before the pass.
 #[derive(Clone, Copy)]
 pub(crate) struct Start {
@@ -90,7 +95,22 @@ struct Sweeper<'a> {
 
 impl Sweeper<'_> {
     /// Where a body ends if static shapes stop it.
-    fn among_statics(&self, body: u32, path: Path) -> Pose {
+    fn among_statics(&self, body: u32, [from, mut to]: Path) -> Pose {
+        // A ball off the centre of mass goes along an arc, and is swept along the chord. So a body
+        // that is put back is not quite where that ball landed, and is swept again.
+        let centred = self.bodies.leeways[body as usize].lever == Float32::ZERO;
+        for _ in 0..MOST_SWEEPS {
+            let share = self.first_static(body, [from, to]);
+            if share >= SETTLED || centred {
+                return partway([from, to], share);
+            }
+            to = partway([from, to], share);
+        }
+        from
+    }
+
+    /// The share of its way that a body goes before it lands on a static shape.
+    fn first_static(&self, body: u32, path: Path) -> Float32 {
         let mut share = Float32::ONE;
         for &shape in &self.bodies.records[body as usize].shapes {
             self.each_ball(shape, path, |ball| {
@@ -102,7 +122,7 @@ impl Sweeper<'_> {
                 });
             });
         }
-        partway(path, share)
+        share
     }
 
     /// Where a body ends if moving shapes stop it, given that one of each pair has `ccd`.
@@ -195,7 +215,7 @@ impl Sweeper<'_> {
         let collider = &self.colliders.hot[shape as usize];
         let (poses, radius) =
             (path.map(|body| self.colliders.pose(shape, body)), collider.inner_radius);
-        if collider.kind <= Kind::Cylinder {
+        if collider.kind <= Kind::Cone {
             return visit(&Ball { centres: poses.map(|pose| pose.position), radius });
         }
         for centre in ball_centres(self.colliders.contact_form(shape)) {

@@ -1,6 +1,8 @@
 //! Fast bodies, and bodies that are struck or squeezed in mid-frame.
 
-use crate::shapes::{field, movable, pane};
+use isostep::math::Random;
+
+use crate::shapes::{box_mesh, field, movable, pane};
 use crate::support::*;
 
 fn bullet(world: &mut World, at: V, velocity: V) -> BodyId {
@@ -29,7 +31,7 @@ fn no_shape_at_300_metres_a_second_crosses_a_static_wall() {
                 let body = world.put(def.velocity([300, 10, -5]), shape.clone());
                 for frame in 0..6 {
                     world.run(1);
-                    let x = world.body(body).unwrap().center_of_mass().to_f64()[0];
+                    let x = world.at(body)[0];
                     assert!(
                         x < 0.0,
                         "{name} from {start} is past the {wall_name} in frame {frame}"
@@ -52,7 +54,7 @@ fn a_body_struck_in_mid_frame_does_not_cross_a_static_wall() {
             for frame in 0..20 {
                 world.run(1);
                 for body in [struck, hammer] {
-                    let x = world.body(body).unwrap().center_of_mass().to_f64()[0];
+                    let x = world.at(body)[0];
                     assert!(x < 0.0, "{name}: {body} is past the {wall_name} in frame {frame}");
                 }
             }
@@ -151,5 +153,38 @@ fn a_fast_slide_loses_no_distance() {
         let body = world.put(def, ShapeDef::sphere(0.05));
         world.run(60);
         assert_near(world.at(body)[0], 100.0, 1e-3);
+    }
+}
+
+#[test]
+fn slender_shapes_that_spin_into_a_thin_wall_end_on_the_side_they_came_from() {
+    let beads = Cluster::new((-10..=10).map(|i| [f64::from(i) * 0.1, 0.0, 0.0]), 0.05).unwrap();
+    let shapes = [
+        ("spike", ShapeDef::cone(0.7, 0.05)),
+        ("bar", ShapeDef::mesh(&box_mesh([1.0, 0.04, 0.04]))),
+        ("rod", ShapeDef::cuboid([1.0, 0.02, 0.02])),
+        ("beads", ShapeDef::cluster(&beads)),
+    ];
+    let mut random = Random::new(2);
+    let mut signed = |size: f64| (f64::from(random.below(2001)) / 1000.0 - 1.0) * size;
+    let walls = [pane(1000.0), ShapeDef::cuboid([0.01, 1000.0, 1000.0]).at([0.01, 0.0, 0.0])];
+    for ((name, shape), wall) in
+        shapes.iter().flat_map(|shape| walls.iter().map(move |wall| (shape, wall)))
+    {
+        let mut world = world(awake().gravity([G, 0.0, 0.0]));
+        world.put(BodyDef::fixed(), wall.clone());
+        let throw = |i: i32| {
+            let def = BodyDef::dynamic().at([signed(1.5) - 4.5, f64::from(i) * 3.0, 0.0]);
+            let def = def.rotation([(); 4].map(|()| signed(1.0))).velocity([250, 0, 0]);
+            let def = def.angular_velocity([(); 3].map(|()| signed(60.0)));
+            let alone = shape.clone().filter(Filter::default().group(1));
+            world.put(def.linear_damping(2).angular_damping(2), alone)
+        };
+        let bodies: Vec<_> = (0..100).map(throw).collect();
+        world.run(400);
+        for body in bodies {
+            let x = world.at(body)[0];
+            assert!(x < -0.01, "a {name} ends at {x}");
+        }
     }
 }

@@ -281,7 +281,8 @@ impl Faces<'_> {
         if facet.edges.iter().all(over)
             && (!self.two_sided
                 || depth <= shallow
-                || self.has_crossed(point, outward, normal, depth))
+                || self.has_crossed(point, outward, normal, depth)
+                || (near_side && self.is_impaled(point, facet, depth)))
         {
             let mover = Mover { parts: [facet.number, 0], ..Mover::point(point) };
             pass.emit(mover, Sample { gap, normal }, across);
@@ -315,6 +316,20 @@ impl Faces<'_> {
         [depth, depth + depth]
             .into_iter()
             .all(|rise| self.field.sample(inside + normal * rise).gap <= voxel * float(0.25))
+    }
+
+    /// Whether the way from a point to the body's inner ball meets a triangle within the body. That
+    /// finds a slender body which went in at a slant, and has nothing straight above its tip.
+    #[cold]
+    fn is_impaled(&self, point: Vec3, facet: &Facet, depth: Float32) -> bool {
+        let core = self.field.frame.place(self.field.sdf.summary.inner_centre);
+        let above = facet.normal.dot(core) - facet.height;
+        let crossing = point + (core - point) * (depth / (depth + above));
+        let holds = |other: &Facet| {
+            (other.normal.dot(crossing) - other.height).abs() <= self.field.view.voxel
+                && other.edges.iter().all(|edge| edge.fence.dot(crossing) >= edge.offset)
+        };
+        self.field.sample(crossing).gap < Float32::ZERO && self.facets.iter().any(holds)
     }
 }
 

@@ -3,8 +3,9 @@
 //! Such a pair may touch in several directions, and then has a contact for each. They are made
 //! together and given one allowance, so they also expire together.
 
+use isostep_kernels::body::BodyState;
 use isostep_kernels::contact::Impulses;
-use isostep_kernels::convert::{float, rotation_quat};
+use isostep_kernels::convert::{UNIT_PER_RAW, float, offset_vector, rate_chunk, rotation_quat};
 use isostep_kernels::form::{Meeting, Placed, meet};
 use isostep_kernels::narrow::{MOST_PATCHES, Patches};
 use isostep_kernels::shape::Kind;
@@ -127,16 +128,16 @@ impl Bench {
     /// Fills `made` with the pair's manifolds.
     fn collide(&mut self, view: &View<'_>, shapes: [u32; 2]) {
         let hot @ [a, b] = view.hot(shapes);
+        let states = hot.map(|collider| &view.bodies.states[collider.owner.slot as usize]);
+        let placed = [0, 1].map(|side| view.colliders.placed(shapes[side], states[side].pose()));
         let closing = view.closing(a, b);
+        let swing = [0, 1].map(|side| swing(hot[side], states[side], &placed[side]));
+        let surge = (closing.speed - closing.linear - closing.swing).max(Float32::ZERO);
         let approach = Approach {
-            margin: view.rules.reuse.margin + (closing.speed - closing.linear) * view.rules.pass,
+            margin: view.rules.reuse.margin + (swing[0] + swing[1] + surge) * view.rules.pass,
             travel: closing.velocity * view.horizon(),
             hint: view.colliders.parting(shapes),
         };
-        let placed = [0, 1].map(|side| {
-            let state = &view.bodies.states[hot[side].owner.slot as usize];
-            view.colliders.placed(shapes[side], state.pose())
-        });
         let Meeting { swapped, origin, touches } = meet(placed, &approach, &mut self.patches);
 
         // A shape that is not convex has parts just beyond the margin, which no patch speaks for.
@@ -158,6 +159,18 @@ impl Bench {
         }
         self.made.iter_mut().for_each(|made| made.reference.allowance = allowance);
     }
+}
+
+/// How fast rotation can move a shape's surface. Spin about an axis of symmetry does not.
+#[inline]
+fn swing(collider: &Collider, state: &BodyState, placed: &Placed<'_>) -> Float32 {
+    let spin = Vec3::from(rate_chunk(state.angular_velocity.raw(), UNIT_PER_RAW));
+    if !matches!(collider.kind, Kind::Capsule | Kind::Cylinder | Kind::Cone) {
+        return spin.length() * collider.reach;
+    }
+    let axis = rotation_quat(placed.pose.rotation).to_matrix().y;
+    let off_axis = offset_vector(placed.pose.position - state.position).cross(axis).length();
+    spin.cross(axis).length() * collider.reach + spin.dot(axis).abs() * off_axis
 }
 
 /// The radius of the ball or roller that the shape acts as where its normal is `normal`: zero for
