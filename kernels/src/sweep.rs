@@ -17,11 +17,12 @@ const LAST_ROOM: Float32 = float(0.1);
 /// The most particles of a cluster that are swept.
 const MOST_BALLS: usize = 64;
 
-/// The centres of the balls that stand for a shape, in its stored frame: its inner ball, or an even
-/// share of its particles.
+/// The centres of the balls that stand for a shape, in its stored frame: its inner ball, a few
+/// spread through a distance field, or an even share of a cluster's particles.
 pub fn ball_centres(form: Form<'_>) -> impl Iterator<Item = Offset> {
     let (single, many) = match form {
         Form::Cluster(cluster) => (None, &cluster.centres[..]),
+        Form::Sdf(sdf) => (None, &sdf.balls[..]),
         _ => (Some(form.summary().inner_centre), &[][..]),
     };
     single.into_iter().chain(many.iter().copied().step_by(many.len().div_ceil(MOST_BALLS).max(1)))

@@ -1,4 +1,4 @@
-//! What the samples of a field say of its solid: its mass properties, and a ball inside it.
+//! What the samples of a field say of its solid: its mass properties, and balls inside it.
 
 use isostep_math::lanes::{Lanes, Sym3, Vec3};
 use isostep_math::{Float32, Offset};
@@ -115,4 +115,35 @@ pub(super) fn inner_ball(grid: &Grid, middle: Offset) -> (Offset, Float32) {
         }
     }
     (best.1, best.2.max(metres(1)))
+}
+
+/// The centres of a few balls spread through a slender solid, starting with its inner ball. A
+/// compact solid has only that one.
+pub(super) fn spread_balls(grid: &Grid, centre: Offset, radius: Float32) -> Vec<Offset> {
+    const MOST_BALLS: usize = 9;
+    /// How many of the deep samples are considered.
+    const MOST_PLACES: usize = 4096;
+    /// In inner radii, the least depth of a ball and the least distance between two.
+    const DEPTH: Float32 = float(0.6);
+    const SPACING: Float32 = float(3.0);
+    let deep = || {
+        let samples = cells(grid.counts).zip(&grid.samples);
+        samples.filter(|&(at, &value)| -value * grid.scale >= radius * DEPTH && !grid.on_border(at))
+    };
+    let stride = deep().count().div_ceil(MOST_PLACES).max(1);
+    let mut places: Vec<(Offset, Float32)> =
+        deep().step_by(stride).map(|(at, _)| (grid.place(at), Float32::MAX)).collect();
+    let mut balls = vec![centre];
+    while balls.len() < MOST_BALLS {
+        let (last, mut farthest) = (balls[balls.len() - 1], (None, radius * SPACING));
+        for (place, distance) in &mut places {
+            *distance = distance.min(offset_vector(*place - last).length());
+            if *distance > farthest.1 {
+                farthest = (Some(*place), *distance);
+            }
+        }
+        let Some(next) = farthest.0 else { break };
+        balls.push(next);
+    }
+    balls
 }

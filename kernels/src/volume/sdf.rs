@@ -24,6 +24,8 @@ pub struct Sdf {
     pub summary: Summary,
     /// Its mass properties: exactly the mesh's, if it was baked from one.
     pub bulk: Bulk,
+    /// The centres of the balls that continuous collision sweeps.
+    pub balls: Vec<Offset>,
     pub(super) grid: Grid,
     pub(super) skin: Skin,
 }
@@ -123,7 +125,8 @@ impl Sdf {
             digest.update(&bytes);
         }
         summary.digest = digest.digest();
-        Self { summary, bulk, grid, skin }
+        let balls = mass::spread_balls(&grid, summary.inner_centre, summary.inner_radius);
+        Self { summary, bulk, balls, grid, skin }
     }
 
     /// The number of samples along each axis.
