@@ -186,7 +186,14 @@ impl Stacks {
             responses: vec![response; states.len()],
             loads: vec![Load::default(); states.len()],
             links: links
-                .map(|bodies| Link { bodies, shapes: bodies, feature: 0, colour: 0, layout })
+                .map(|bodies| Link {
+                    bodies,
+                    shapes: bodies,
+                    feature: 0,
+                    shared: false,
+                    colour: 0,
+                    layout,
+                })
                 .collect(),
             impulses: vec![Impulses::default(); COUNT],
             states,

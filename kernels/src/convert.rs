@@ -1,7 +1,7 @@
 //! The crossings between stored fixed point and the floats that kernels work in.
 
 use isostep_math::lanes::{Float32x4, Lanes, Quat, Vec3};
-use isostep_math::{Float32, Offset, Rotation};
+use isostep_math::{Direction, Float32, Offset, Rotation};
 
 /// A literal as a [`Float32`].
 #[allow(clippy::disallowed_types)]
@@ -58,6 +58,13 @@ pub fn quaternion_chunk(raw: [i32; 4]) -> Float32x4 {
 #[inline(always)]
 pub fn rotation_quat(rotation: Rotation) -> Quat {
     quaternion_chunk(rotation.raw()).into()
+}
+
+/// A direction in floats.
+#[inline(always)]
+pub fn direction_vector(direction: Direction) -> Vec3 {
+    let [x, y, z] = direction.raw();
+    quaternion_chunk([x, y, z, 0]).into()
 }
 
 /// What is safe to save: zero has one sign, and NaN and values that would decay into slow

@@ -56,6 +56,14 @@ pub(crate) struct Collider {
     listed: bool,
 }
 
+impl Collider {
+    /// Whether both are convex, and so have one contact at most.
+    #[inline]
+    pub fn is_convex_with(&self, other: &Self) -> bool {
+        self.kind.max(other.kind) <= Kind::Hull
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Colliders {
     pub hot: Vec<Collider>,

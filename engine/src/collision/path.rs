@@ -3,7 +3,7 @@
 
 use std::array::from_fn;
 
-use isostep_kernels::convert::{float, quaternion_chunk};
+use isostep_kernels::convert::{direction_vector, float};
 use isostep_math::lanes::Vec3;
 use isostep_math::{Direction, Float32, Offset, Position};
 
@@ -23,7 +23,7 @@ pub(super) struct Path {
 impl Path {
     #[inline]
     pub fn new(origin: Position, direction: Direction, length: i64) -> Self {
-        Self { origin, direction, heading: heading(direction), length }
+        Self { origin, direction, heading: direction_vector(direction), length }
     }
 
     /// Given the path's origin as seen from the centre of a ball, skips ahead to about where the
@@ -49,13 +49,6 @@ impl Path {
     }
 }
 
-/// A direction in floats.
-#[inline]
-pub(super) fn heading(direction: Direction) -> Vec3 {
-    let [x, y, z] = direction.raw();
-    quaternion_chunk([x, y, z, 0]).into()
-}
-
 /// `direction * distance`, for a raw distance that is known to fit.
 #[inline]
 pub(super) fn travel(direction: Direction, distance: i64) -> Offset {
@@ -67,7 +60,8 @@ pub(super) fn travel(direction: Direction, distance: i64) -> Offset {
 /// The span errs on the wide side.
 #[inline]
 pub(super) fn clip(start: Offset, direction: Direction, half: Offset) -> Option<[i64; 2]> {
-    let (start, half, slopes) = (start.raw(), half.raw(), heading(direction).abs().to_array());
+    let (start, half, slopes) =
+        (start.raw(), half.raw(), direction_vector(direction).abs().to_array());
     let start: [i64; 3] = from_fn(|i| if direction.raw()[i] < 0 { -start[i] } else { start[i] });
     let (mut enter, mut leave) = (Float32::ZERO, Float32::MAX);
     for axis in 0..3 {

@@ -28,10 +28,8 @@ pub(super) fn run(
             continue;
         }
         let same_sides = colliders.sides(link.shapes) == Some(link.shapes);
-        if same_sides
-            && !(a.sensor || b.sensor)
-            && a.owner.yields == Colour(link.colour).is_paired()
-        {
+        let same_kind = !(a.sensor || b.sensor) && link.shared != a.is_convex_with(b);
+        if same_sides && same_kind && a.owner.yields == Colour(link.colour).is_paired() {
             contacts.references[index].allowance = Float32::ZERO;
         } else {
             pairs.forget(contacts.end(index, &bodies.ids, events));

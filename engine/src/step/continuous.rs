@@ -6,7 +6,7 @@
 //! for the next pass's contact to deal with.
 
 use isostep_kernels::bounds::{Sweep, swept_box};
-use isostep_kernels::convert::{float, offset_vector, vector_offset};
+use isostep_kernels::convert::{RAW_PER_ROTATION, float, offset_vector, vector_offset};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::sweep::{Ball, ball_centres, first_landing};
 use isostep_kernels::tree::Tree;
@@ -230,6 +230,6 @@ fn partway([from, to]: Path, share: Float32) -> Pose {
     }
     let position =
         from.position + vector_offset(offset_vector(to.position - from.position) * share);
-    let share = Fixed32::from_raw((share * float(1_073_741_824.0)).round_to_i32());
+    let share = Fixed32::from_raw((share * RAW_PER_ROTATION).round_to_i32());
     Pose { position, rotation: from.rotation.slerp(to.rotation, share) }
 }

@@ -88,6 +88,22 @@ fn build(seed: u64) -> (World, Vec<Query>) {
     (world, queries)
 }
 
+/// Many of these are refused, which must change nothing.
+fn edit(world: &mut World, dice: &mut Dice) {
+    let body = BodyId::new(1 + u64::from(dice.0.below(8)));
+    let (kind, sensor) = (dice.pick(&[BodyKind::Static, BodyKind::Dynamic]), dice.0.below(4) == 0);
+    let before = world.hash();
+    let result = match dice.0.below(6) {
+        0 => world.remove_body(body),
+        1 => world.set_kind(body, kind),
+        2 => world.set_ccd(body, true),
+        _ => dice
+            .shape(1.0, 12)
+            .and_then(|new| world.set_shape(ShapeId::new(body, 0), new.sensor(sensor))),
+    };
+    assert!(result.is_ok() || world.hash() == before);
+}
+
 fn check(seed: u64) {
     let ((mut plain, queries), (mut scrambled, _)) = (build(seed), build(seed));
     scrambled.set_tuning(Tuning::scrambled(seed));
@@ -99,6 +115,9 @@ fn check(seed: u64) {
                 (answers, world.collision().contacts(0.01).unwrap())
             });
             assert_eq!(first, second);
+        }
+        for world in [&mut plain, &mut scrambled] {
+            edit(world, &mut Dice(Random::for_frame(seed, frame)));
         }
         plain.run(1);
         scrambled.run(1);

@@ -1,6 +1,6 @@
 //! Changing one property of a shape.
 
-use crate::shapes::movable;
+use crate::shapes::{field, movable};
 use crate::support::*;
 
 fn only(shape: ShapeDef) -> (World, ShapeId) {
@@ -62,4 +62,20 @@ fn a_refused_setting_names_its_field_and_changes_nothing() {
         }
         assert_eq!(world.hash(), before);
     }
+}
+
+#[test]
+fn a_valley_that_becomes_a_box_keeps_one_contact_and_then_none() {
+    let mut world = world(awake());
+    let valley = field(2, 2.0, |x, _| (x - 2.0).abs()).at([-2, 0, -2]);
+    let floor = ShapeId::new(world.put(BodyDef::fixed(), valley), 0);
+    let ball = world.put(BodyDef::dynamic().at([0.0, 0.75, 0.1]), ShapeDef::sphere(0.5));
+    world.run(30);
+    assert_eq!(world.counters().contacts, 2);
+    world.set_shape(floor, ShapeDef::cuboid([2.0, 0.207, 2.0])).unwrap();
+    world.run(1);
+    assert_eq!((world.counters().contacts, world.events()), (1, &[][..]));
+    world.set_velocity(ball, [0, 5, 0]).unwrap();
+    world.run(20);
+    assert_eq!(world.counters().contacts, 0);
 }

@@ -26,6 +26,8 @@ pub struct Link {
     pub shapes: [u32; 2],
     /// Which of its pair's contacts it is.
     pub feature: u8,
+    /// Its pair may have others, because one of the shapes is not convex.
+    pub shared: bool,
     /// Its place in the order in which each body meets its constraints.
     pub colour: u8,
     /// The smallest row layout that holds it.

@@ -6,7 +6,7 @@ use isostep_math::{Float32, Offset, Rotation};
 use super::touch::{contact, landing};
 use super::{Convex, Posed, UP, ZERO, direction_of, touch};
 use crate::convert::{float, offset_vector, rotation_quat, vector_offset};
-use crate::narrow::{LARGE_BOX, Patch, Routine, ShapePair, Sink, Touch, collide, window};
+use crate::narrow::{LARGE_BOX, Patch, Routine, ShapePair, Touch, collide_one, window};
 use crate::shape::{Extents, Kind};
 use crate::target::{Approach, Probe};
 
@@ -131,23 +131,5 @@ fn by_routine(
     let nudge = (second.1.inner_radius() * float(1e-3)).min(float(1e-5));
     let offset = if first.0 == Kind::Box && offset == Vec3::zero() { hint * nudge } else { offset };
     let pair = ShapePair { offset: offset.with(margin), rotations, extents: [first.1, second.1] };
-    let mut only = Only { patch: None, hint };
-    collide(Backend::FOUR, Routine::of(first.0, second.0), &[pair], &mut only);
-    only.patch
-}
-
-/// Receives the patch of one pair.
-struct Only {
-    patch: Option<Patch>,
-    hint: Vec3,
-}
-
-impl Sink for Only {
-    fn touch(&mut self, _: usize, patch: &Patch) {
-        self.patch = Some(*patch);
-    }
-
-    fn tie_break(&self, _: usize) -> Vec3 {
-        self.hint
-    }
+    collide_one(Backend::FOUR, Routine::of(first.0, second.0), &pair, hint)
 }

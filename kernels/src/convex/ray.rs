@@ -7,19 +7,13 @@ use isostep_math::lanes::{Lanes, Vec3};
 use isostep_math::{Direction, Distance, Float32, Offset};
 
 use super::{UP, VANISHING, ZERO, direction_of, radial};
-use crate::convert::{float, offset_vector, raw_distance, vector_offset};
+use crate::convert::{direction_vector, float, offset_vector, raw_distance, vector_offset};
 use crate::hull::Hull;
 use crate::narrow::{FAR, side, unit};
 use crate::target::{Hit, Ray};
 
 /// The fraction bits of a [`Direction`].
 const DIRECTION_BITS: u32 = 30;
-
-/// A direction in floats.
-#[inline(always)]
-pub(super) fn heading(direction: Direction) -> Vec3 {
-    Vec3::from(direction.raw().map(Float32::from_i32)) * float(1.0 / 1_073_741_824.0)
-}
 
 /// The point at a raw distance along a path, which must be within range.
 #[inline(always)]
@@ -34,7 +28,7 @@ pub(super) fn point_at(origin: Offset, direction: Direction, distance: i64) -> O
 /// The hit of a path that starts inside a shape.
 #[inline]
 pub(super) fn from_inside(point: Offset, direction: Direction) -> Hit {
-    Hit { distance: Distance::ZERO, point, normal: -heading(direction), part: 0 }
+    Hit { distance: Distance::ZERO, point, normal: -direction_vector(direction), part: 0 }
 }
 
 /// Where a path crosses a plane that is square to an axis.
@@ -128,7 +122,7 @@ pub(super) fn from_nearby(
 ) -> Option<Hit> {
     /// Stops short by more than the rounding of the distance to the shape.
     const SHORT: Float32 = float(0.999_99);
-    let (mut origin, direction) = (offset_vector(ray.origin), heading(ray.direction));
+    let (mut origin, direction) = (offset_vector(ray.origin), direction_vector(ray.direction));
     let clear = -origin.dot(direction) * SHORT - (reach + reach);
     let mut skipped = 0;
     if clear > ZERO {

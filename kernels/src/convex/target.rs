@@ -5,12 +5,13 @@ use isostep_math::{Direction, Distance, Float32, Offset};
 
 use super::difference::Pair;
 use super::place::{Placed, Solid};
-use super::ray::{self, from_inside, from_nearby, heading, point_at, through_box};
+use super::ray::{self, from_inside, from_nearby, point_at, through_box};
 use super::separation::separate;
 use super::sweep::advance;
 use super::{Convex, Posed, UP, ZERO, direction_of, separation};
 use crate::convert::{
-    UNIT_PER_RAW, float, metres, offset_vector, raw_distance, rotation_quat, vector_offset,
+    UNIT_PER_RAW, direction_vector, float, metres, offset_vector, raw_distance, rotation_quat,
+    vector_offset,
 };
 use crate::hull::Hull;
 use crate::narrow::{FAR, Patches, unit};
@@ -42,7 +43,7 @@ impl<'a> Solid<'a> {
         if span[0] > span[1] {
             return None;
         }
-        let (heading, mut origin) = (heading(direction), Offset::ZERO);
+        let (heading, mut origin) = (direction_vector(direction), Offset::ZERO);
         let (distance, found) = advance(span, heading * UNIT_PER_RAW, |travelled| {
             let centre = point_at(probe.centre, direction, travelled);
             let placed = Placed::new(self, &Probe { centre, ..*probe }, ZERO);

@@ -8,7 +8,7 @@
 use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Vec3};
 
-use super::{FAR, Patch, Routine, ShapePair, Sink, collide};
+use super::{Patch, Routine, ShapePair, Sink, collide};
 use crate::convert::float;
 
 /// A plane that stands this close to the true surface, in metres, is as good as it.
@@ -36,7 +36,7 @@ pub fn impact(
     patch: &Patch,
     travel: Vec3,
 ) -> Impact {
-    let (gap, closing) = (least_separation(patch), -patch.normal.dot(travel));
+    let (gap, closing) = (patch.least(), -patch.normal.dot(travel));
     // A round surface falls away from its plane by the square of the distance across it.
     let radii = pair.extents[0].radius() + pair.extents[1].radius();
     let harmless = (radii * float(4.0) + float(0.1)) * TOLERANCE;
@@ -57,7 +57,7 @@ fn advance(
 ) -> Impact {
     let mut time = Float32::ZERO;
     for _ in 0..MOST_STEPS {
-        let (gap, closing) = (least_separation(&patch), -patch.normal.dot(travel));
+        let (gap, closing) = (patch.least(), -patch.normal.dot(travel));
         if closing <= Float32::ZERO {
             return Impact::Miss;
         }
@@ -67,9 +67,9 @@ fn advance(
         time += (gap - TOLERANCE * float(0.5)) / closing;
         let moved =
             ShapePair { offset: pair.offset + (travel * time).with(Float32::ZERO), ..*pair };
-        let mut only = Only { patch: None, hint: patch.normal };
-        collide(backend, routine, &[moved], &mut only);
-        let Some(next) = only.patch else { return Impact::Miss };
+        let Some(next) = collide_one(backend, routine, &moved, patch.normal) else {
+            return Impact::Miss;
+        };
         patch = next;
     }
     let closed = -patch.normal.dot(travel) * time;
@@ -79,9 +79,16 @@ fn advance(
     Impact::Later(patch, travel * time + patch.normal * closed)
 }
 
-#[inline]
-fn least_separation(patch: &Patch) -> Float32 {
-    patch.points[..patch.count].iter().fold(FAR, |least, point| least.min(point.to_array()[3]))
+/// The patch of one pair, whose centres part along `hint` if they coincide.
+pub(crate) fn collide_one(
+    backend: Backend,
+    routine: Routine,
+    pair: &ShapePair,
+    hint: Vec3,
+) -> Option<Patch> {
+    let mut only = Only { patch: None, hint };
+    collide(backend, routine, std::slice::from_ref(pair), &mut only);
+    only.patch
 }
 
 /// Receives the patch of one pair.

@@ -14,6 +14,7 @@ mod patches;
 mod round;
 mod window;
 
+pub(crate) use impact::collide_one;
 pub use impact::{Impact, impact};
 use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Mask, Quat, Vec3, dispatch};
@@ -122,6 +123,7 @@ impl Patch {
     }
 
     /// The least separation of its points.
+    #[inline]
     pub(crate) fn least(&self) -> Float32 {
         self.points[..self.count].iter().fold(FAR, |least, point| least.min(point.to_array()[3]))
     }

@@ -6,11 +6,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::cloud::Cloud;
 use super::{
-    EXTENT, FINEST, LONGEST, UP, bounds, count, direction_vector, middle_and_half, pair,
-    starts_inside, unit, wide,
+    EXTENT, FINEST, LONGEST, UP, bounds, count, middle_and_half, pair, starts_inside, unit, wide,
 };
 use crate::convert::{
-    UNIT_PER_RAW, float, metres, offset_vector, raw_distance, rotation_quat, vector_offset,
+    UNIT_PER_RAW, direction_vector, float, metres, offset_vector, raw_distance, rotation_quat,
+    vector_offset,
 };
 use crate::convex::Posed;
 use crate::form::Form;

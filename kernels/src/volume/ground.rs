@@ -11,8 +11,8 @@ use super::field::Field;
 use super::skin::{Facing, Slack};
 use super::solid::{Sample, Solid};
 use super::spots::{Mover, Pass, TOUCHING};
-use super::{UP, clip, direction_vector, features, flatten, split, unit};
-use crate::convert::{float, metres, offset_vector, vector_offset};
+use super::{UP, clip, features, flatten, split, unit};
+use crate::convert::{direction_vector, float, metres, offset_vector, vector_offset};
 use crate::form::Form;
 use crate::triangles::Triangles;
 

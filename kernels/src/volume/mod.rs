@@ -26,7 +26,7 @@ use isostep_math::{Direction, Distance, Float32, Offset};
 pub(crate) use pair::Scratch;
 pub use sdf::{MOST_SAMPLES, MOST_SAMPLES_A_SIDE, Sdf};
 
-use crate::convert::{RAW_PER_ROTATION, float};
+use crate::convert::{direction_vector, float};
 use crate::target::Hit;
 
 /// 100 km in raw units: how far geometry may lie from its origin.
@@ -62,11 +62,6 @@ fn unit(vector: Vec3) -> Option<Vec3> {
 #[inline]
 fn flatten(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * axis.dot(vector)
-}
-
-#[inline]
-fn direction_vector(direction: Direction) -> Vec3 {
-    Vec3::from(direction.raw().map(Float32::from_i32)) * (Float32::ONE / RAW_PER_ROTATION)
 }
 
 #[inline]

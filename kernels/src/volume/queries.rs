@@ -9,8 +9,10 @@ use super::grid::View;
 use super::pair::{self, Visitor};
 use super::solid::Solid;
 use super::spots::{Pass, Spot};
-use super::{LONGEST, Sdf, clip, direction_vector, starts_inside};
-use crate::convert::{float, metres, offset_vector, raw_distance, rotation_quat, vector_offset};
+use super::{LONGEST, Sdf, clip, starts_inside};
+use crate::convert::{
+    direction_vector, float, metres, offset_vector, raw_distance, rotation_quat, vector_offset,
+};
 use crate::convex::Posed;
 use crate::form::Form;
 use crate::narrow::Patches;

@@ -10,8 +10,8 @@ use isostep_math::{Float32, Offset};
 
 use super::cloud::Cloud;
 use super::grid::{Grid, View, cells};
-use super::{AXES, UP, count, direction_vector, split, unit};
-use crate::convert::{float, metres, offset_vector, raw_distance, vector_offset};
+use super::{AXES, UP, count, split, unit};
+use crate::convert::{direction_vector, float, metres, offset_vector, raw_distance, vector_offset};
 
 /// About how many points would cover a surface that was flat all over.
 const FLAT_POINTS: Float32 = float(600.0);

@@ -141,8 +141,7 @@ impl Bench {
         let Meeting { swapped, origin, touches } = meet(placed, &approach, &mut self.patches);
 
         // A shape that is not convex has parts just beyond the margin, which no patch speaks for.
-        let convex = a.kind.max(b.kind) <= Kind::Hull;
-        let mut allowance = if convex { Float32::INFINITY } else { approach.margin };
+        let mut allowance = if a.is_convex_with(b) { Float32::INFINITY } else { approach.margin };
         self.made.clear();
         for touch in touches {
             let (patch, site) = (&touch.patch, Site { shapes, swapped, origin });

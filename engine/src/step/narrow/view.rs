@@ -141,7 +141,8 @@ impl<'a> View<'a> {
     ) -> Arrival {
         let [a, b] = self.hot(shapes);
         let bodies = [a.owner.slot, b.owner.slot];
-        let link = Link { bodies, shapes, feature, colour: 0, layout };
+        let link =
+            Link { bodies, shapes, feature, shared: !a.is_convex_with(b), colour: 0, layout };
         Arrival {
             key: contact_key(&link, self.colliders),
             candidate,
