@@ -43,7 +43,8 @@ fn entering_sleeping_waking_and_removal_give_one_enter_and_one_exit() {
 
 #[test]
 fn a_sleeper_leaves_a_sensor_that_is_changed_and_sleeps_on() {
-    let changes: [fn(&mut World, ShapeId) -> Result<(), Error>; 5] = [
+    type Edit = fn(&mut World, ShapeId) -> Result<(), Error>;
+    let changes: [Edit; 5] = [
         |world, sensor| world.remove_body(sensor.body()),
         |world, sensor| world.remove_shape(sensor),
         |world, sensor| world.set_position(sensor.body(), [9, 0, 0]),

@@ -1,7 +1,7 @@
 //! Solids that need not be convex: clusters of particles, and distance fields.
 //!
 //! Both meet other shapes the same way. Points or balls of one shape are measured against the
-//! other, each giving a [`Spot`](spots::Spot), and the spots are reduced to a few patches. The work
+//! other, each giving a `Spot`, and the spots are reduced to a few patches. The work
 //! is done in floats around the smaller shape's centre, so the larger may be of any size.
 
 mod bake;
