@@ -176,6 +176,8 @@ impl Stacks {
                 gravity: chunk([0.0, -9.81, 0.0, 0.0]).into(),
                 softness: [(60.0, 5.0), (30.0, 10.0)]
                     .map(|(hz, damping)| Softness::new(float(hz), float(damping), substep)),
+                joint_softness: Softness::new(float(60.0), float(2.0), substep),
+                particle_steps: 8,
                 push_speed: float(3.0),
                 bounce_speed: float(1e-3),
                 max_speed: float(400.0),

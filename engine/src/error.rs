@@ -2,7 +2,7 @@
 
 use isostep_kernels::target::Refusal;
 
-use crate::{BodyId, ShapeId};
+use crate::{BodyId, JointId, ShapeId};
 
 /// Why a call was refused. The world is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +26,12 @@ pub enum Error {
     /// A body already has this id.
     #[error("id: a body already has id {0}")]
     RepeatedId(BodyId),
+    /// No joint has this id.
+    #[error("joint: no joint has id {0}")]
+    UnknownJoint(JointId),
+    /// A joint already has this id.
+    #[error("id: a joint already has id {0}")]
+    RepeatedJointId(JointId),
     /// The calling thread would round differently from every other.
     #[error(
         "this thread flushes subnormal floats to zero or does not round to nearest, which would \
@@ -41,7 +47,8 @@ impl Error {
             Self::Invalid { field, .. } => Some(field),
             Self::UnknownBody(_) => Some("body"),
             Self::UnknownShape(_) => Some("shape"),
-            Self::RepeatedId(_) => Some("id"),
+            Self::UnknownJoint(_) => Some("joint"),
+            Self::RepeatedId(_) | Self::RepeatedJointId(_) => Some("id"),
             Self::FloatEnvironment => None,
         }
     }

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::BodyId;
+use crate::{BodyId, JointId};
 
 /// Something that happened in the last step.
 ///
 /// For each collision pass in turn come its ends and then its begins, each ordered by `(a, b)`.
-/// Exits from sensors follow, then entries, likewise ordered, and last range events by body.
+/// Exits from sensors follow, then entries, likewise ordered; then breaks by joint; and last range
+/// events by body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Event {
@@ -41,6 +42,16 @@ pub enum Event {
         /// The sensor's body.
         a: BodyId,
         /// The body that entered.
+        b: BodyId,
+    },
+    /// A joint carried more than it could, and is gone.
+    #[non_exhaustive]
+    JointBreak {
+        /// The joint.
+        joint: JointId,
+        /// Its first body.
+        a: BodyId,
+        /// Its second body.
         b: BodyId,
     },
     /// A value was held at its limit.
@@ -134,6 +145,7 @@ pub(crate) struct Events {
     pub changes: Vec<TouchChange>,
     /// The changes in sensors, with the sensor's body first.
     pub sensed: Vec<TouchChange>,
+    pub breaks: Vec<Event>,
     pub ranges: Vec<Event>,
     /// Where each pass's changes end.
     pass_ends: Vec<usize>,
@@ -172,6 +184,7 @@ impl Events {
         self.changes.clear();
         self.inside.apply(&self.sensed, sensor, &mut self.merged);
         self.sensed.clear();
+        self.merged.append(&mut self.breaks);
         self.ranges.sort_unstable();
         self.ranges.dedup();
         self.merged.append(&mut self.ranges);

@@ -1,27 +1,41 @@
-//! The names of bodies and shapes. Every order in the engine comes from them.
+//! The names of bodies, joints and shapes. Every order in the engine comes from them.
 
 use std::fmt;
 
-/// Names a body. Ids are positive, and are given by the caller or by the world's counter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId(u64);
+macro_rules! numbered {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u64);
 
-impl BodyId {
-    /// The id with this number.
-    pub const fn new(number: u64) -> Self {
-        Self(number)
-    }
+        impl $name {
+            /// The id with this number.
+            pub const fn new(number: u64) -> Self {
+                Self(number)
+            }
 
-    /// The id's number.
-    pub const fn get(self) -> u64 {
-        self.0
-    }
+            /// The id's number.
+            pub const fn get(self) -> u64 {
+                self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+    };
 }
 
-impl fmt::Display for BodyId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
+numbered! {
+    /// Names a body. Ids are positive, and are given by the caller or by the world's counter.
+    BodyId
+}
+
+numbered! {
+    /// Names a joint. Joints are numbered as bodies are, but apart from them.
+    JointId
 }
 
 /// Names a shape by its body and its ordinal: a body numbers its shapes from zero as they are

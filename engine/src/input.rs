@@ -67,6 +67,23 @@ pub(crate) fn scalar(
     Ok(canonical(within(field, value.get(), &range)?.to_float32().map_err(refused(field))?))
 }
 
+/// A setting that is off at zero.
+pub(crate) fn zero_or(
+    field: &'static str,
+    value: Number,
+    range: RangeInclusive<f64>,
+) -> Result<Float32, Error> {
+    if value.get() == 0.0 {
+        return Ok(Float32::ZERO);
+    }
+    scalar(field, value, range).map_err(|error| match error {
+        Error::Invalid { reason, .. } => {
+            Error::invalid(field, reason.replace("from", "0, or from"))
+        }
+        other => other,
+    })
+}
+
 /// A distance in raw units.
 #[inline]
 pub(crate) fn distance(
@@ -130,6 +147,10 @@ pub(crate) fn rate(field: &'static str, value: Vector) -> Result<[i32; 3], Error
 
 pub(crate) fn rotation(field: &'static str, value: Quaternion) -> Result<Rotation, Error> {
     Rotation::try_from(value).map_err(refused(field))
+}
+
+pub(crate) fn direction(field: &'static str, value: Vector) -> Result<Direction, Error> {
+    Direction::try_from(value).map_err(refused(field))
 }
 
 /// A unit vector of the engine's own, in fixed point.

@@ -39,14 +39,14 @@ pub use collision::{
     BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
     Material, Mesh, Query, Sdf, ShapeDef,
 };
-pub use dynamics::{Axes, BodyDef, BodyKind, MassDef};
+pub use dynamics::{Axes, BodyDef, BodyKind, JointDef, JointKind, MassDef, Motor};
 pub use error::Error;
 pub use events::{Event, Quantity};
 pub use hash::StateHash;
-pub use ids::{BodyId, ShapeId};
+pub use ids::{BodyId, JointId, ShapeId};
 pub use isostep_math as math;
 pub use isostep_schedule::rayon;
 pub use rules::Rules;
 pub use step::Counters;
 pub use tuning::Tuning;
-pub use world::{Body, World};
+pub use world::{Body, Joint, World};

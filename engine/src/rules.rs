@@ -28,6 +28,8 @@ pub struct Rules {
     margin: Number,
     reuse_distance: Number,
     restitution_combine: Combine,
+    exact_joints: Number,
+    particle_steps: u32,
     sleep: bool,
     sleep_speed: Number,
     sleep_time: Number,
@@ -48,6 +50,8 @@ impl Default for Rules {
             margin: Number::new(0.02),
             reuse_distance: Number::new(0.05),
             restitution_combine: Combine::Max,
+            exact_joints: Number::new(24.0),
+            particle_steps: 8,
             sleep: true,
             sleep_speed: Number::new(0.05),
             sleep_time: Number::new(0.5),
@@ -111,6 +115,18 @@ impl Rules {
         Self { restitution_combine, ..self }
     }
 
+    /// Jointed bodies are solved all at once, at several times the cost, if one of them lies between
+    /// two loads of more than this many times its mass. From 0 to 1e30. Default 24.
+    pub fn exact_joints(self, ratio: impl Into<Number>) -> Self {
+        Self { exact_joints: ratio.into(), ..self }
+    }
+
+    /// The steps that particles take in each substep, from 1 to 64. Cloth stretches less with more.
+    /// Default 8.
+    pub fn particle_steps(self, particle_steps: u32) -> Self {
+        Self { particle_steps, ..self }
+    }
+
     /// Whether islands of calm bodies fall asleep. Default true.
     pub fn sleep(self, sleep: bool) -> Self {
         Self { sleep, ..self }
@@ -143,6 +159,7 @@ impl Rules {
         input::check_float_environment()?;
         input::count("hz", self.hz.into(), 1..=10_000)?;
         input::count("substeps", self.substeps.into(), 1..=1000)?;
+        input::count("particle_steps", self.particle_steps.into(), 1..=64)?;
         let (substeps, passes) = (self.substeps, self.collision_passes);
         if !substeps.is_multiple_of(passes) {
             let reason =
@@ -166,6 +183,9 @@ impl Rules {
                 Softness::new(contact_hz * float(2.0), damping * float(0.5), substep),
                 Softness::new(contact_hz, damping, substep),
             ],
+            // Any stiffer, and a light link under a heavy load would not settle.
+            joint_softness: Softness::new(per_second(substeps) * float(0.25), float(5.0), substep),
+            particle_steps: self.particle_steps,
             push_speed: input::scalar("push_speed", self.push_speed, 0.0..=2000.0)?,
             // What three frames of falling give. A slower bounce would never die away.
             bounce_speed: (gravity.length() * frame * float(3.0)).max(float(0.01)),
@@ -184,12 +204,16 @@ impl Rules {
         let sleep_time = input::scalar("sleep_time", self.sleep_time, 0.0..=100.0)?;
         let calm_passes = (sleep_time * per_second(passes)).round_to_i32().max(1).cast_unsigned();
         let sleep_after = if self.sleep { calm_passes } else { 0 };
+        let exact_joints = input::scalar("exact_joints", self.exact_joints, 0.0..=1e30)?;
 
         let mut digest = Digest::default();
         digest.words([self.hz, substeps, passes, sleep_after, self.restitution_combine as u32]);
         digest.floats(gravity.to_array());
         digest.floats([contact_hz, damping, solver.push_speed, reuse.margin, reuse.distance]);
         digest.floats([solver.max_speed, solver.max_angular_speed, solver.sleep_speed]);
+        if (exact_joints, self.particle_steps) != (float(24.0), 8) {
+            digest.words([exact_joints.to_bits(), self.particle_steps]);
+        }
         Ok(Constants {
             hz: self.hz,
             passes,
@@ -199,6 +223,7 @@ impl Rules {
             solver,
             reuse,
             restitution_combine: self.restitution_combine,
+            exact_joints,
             sleep_after,
             digest: digest.finish(),
         })
@@ -219,6 +244,7 @@ pub(crate) struct Constants {
     pub solver: Settings,
     pub reuse: ReuseRules,
     pub restitution_combine: Combine,
+    pub exact_joints: Float32,
     /// The calm passes after which a body may sleep; zero if none ever does.
     pub sleep_after: u32,
     pub digest: u64,

@@ -9,13 +9,14 @@ use isostep_kernels::form::{Form, Placed};
 use isostep_kernels::shape::{Extents, Kind};
 use isostep_math::lanes::Vec3;
 use isostep_math::{Float32, Offset, Pose, Random, Rotation};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Shape;
 use super::lazy::LazyIndex;
 use crate::{ShapeId, hash};
 
-/// The most bodies, and the most shapes, in a world.
+/// The most bodies, the most shapes and the most joints in a world.
 pub(crate) const CAPACITY: usize = 100_000_000;
 
 /// What a shape needs to know of its body.
@@ -81,6 +82,8 @@ pub(crate) struct Colliders {
     pub count: usize,
     pub sensors: usize,
     pub with_ccd: usize,
+    /// For pairs of body slots, the lower first: how many joints keep them from colliding.
+    exempt: FxHashMap<[u32; 2], u32>,
     free: Vec<u32>,
     /// The sum of the digests of the shapes that exist.
     hash: u64,
@@ -242,7 +245,8 @@ impl Colliders {
         let suited = if first.sensor || second.sensor {
             first.sensor != second.sensor && !(first.owner.fixed && second.owner.fixed)
         } else {
-            first.owner.yields || second.owner.yields
+            (first.owner.yields || second.owner.yields)
+                && !self.is_exempt(first.owner.slot, second.owner.slot)
         };
         let possible = suited
             && !(first.removed || second.removed)
@@ -250,6 +254,24 @@ impl Colliders {
             && self.shapes[i].filter.allows(self.shapes[j].filter);
         let in_order = (first.owner.yields, self.ids[i]) < (second.owner.yields, self.ids[j]);
         possible.then_some(if in_order { [x, y] } else { [y, x] })
+    }
+
+    #[inline]
+    fn is_exempt(&self, a: u32, b: u32) -> bool {
+        !self.exempt.is_empty() && self.exempt.contains_key(&[a.min(b), a.max(b)])
+    }
+
+    /// Counts one more or one fewer reason for two bodies not to collide. Returns whether that
+    /// changed the outcome.
+    pub fn exempt(&mut self, [a, b]: [u32; 2], more: bool) -> bool {
+        let key = [a.min(b), a.max(b)];
+        let count = self.exempt.entry(key).or_insert(0);
+        *count = if more { *count + 1 } else { *count - 1 };
+        let changed = *count == u32::from(more);
+        if *count == 0 {
+            self.exempt.remove(&key);
+        }
+        changed
     }
 
     /// Whether either shape is a sensor.

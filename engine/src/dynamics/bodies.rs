@@ -1,7 +1,7 @@
 //! Every body in the world, in columns by slot. No result depends on a slot's number.
 
 use isostep_kernels::body::{BodyState, Leeway, Load, Response};
-use isostep_math::{AngularVelocity, Velocity};
+use isostep_math::{AngularVelocity, Pose, Velocity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -140,6 +140,12 @@ impl Bodies {
         self.kinds[slot] = properties.kind;
         (record.properties, record.mass) = (properties, mass);
         self.version += 1;
+    }
+
+    /// The pose of a body's origin.
+    pub fn origin(&self, slot: usize) -> Pose {
+        let Pose { position, rotation } = self.states[slot].pose();
+        Pose { position: position - rotation.rotate(self.records[slot].mass.centre), rotation }
     }
 
     pub fn owner(&self, slot: usize) -> Owner {

@@ -1,6 +1,7 @@
-//! Colours: no body has two contacts of one colour, so a colour's contacts can be solved at once.
+//! Colours: no body has two contacts or joints of one colour, so a colour can be solved at once.
 //!
-//! Each body meets its contacts in rising colour, and within an overflow colour in rising key.
+//! Each body meets them in rising colour; within an overflow colour, joints by id and then contacts
+//! by key.
 //! Contacts with bodies that do not yield have the last colours, so the floor has the last word.
 
 /// Colours for contacts between two dynamic bodies. A heap of mixed shapes needs about fifteen.
@@ -9,7 +10,7 @@ const PAIRED: u8 = 24;
 const ONE_SIDED: u8 = 8;
 
 /// The paired colours, their overflow, the one-sided colours, and theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Colour(pub u8);
 
 impl Colour {
@@ -24,7 +25,7 @@ impl Colour {
         }
     }
 
-    /// Whether a body with these colours has more than one contact with bodies that do not yield.
+    /// Whether a body with these colours has more than one contact or joint with bodies that do not yield.
     #[inline]
     pub fn several_one_sided(taken: u32) -> bool {
         (taken >> PAIRED).count_ones() > 1

@@ -20,7 +20,7 @@ pub enum BodyKind {
     Static,
     /// Its velocity alone. It pushes dynamic bodies and nothing pushes it.
     Kinematic,
-    /// Gravity, forces and contacts.
+    /// Gravity, forces, contacts and joints.
     #[default]
     Dynamic,
 }

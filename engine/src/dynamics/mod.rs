@@ -1,10 +1,13 @@
-//! Bodies and the contacts between them, awake and asleep.
+//! Bodies, and the contacts and joints between them, awake and asleep.
 
 mod bodies;
 mod colours;
 mod contacts;
 mod def;
+mod joint_def;
+mod joints;
 mod mass;
+mod motor;
 mod sleepers;
 
 pub(crate) use bodies::{Activity, Bodies, Record};
@@ -12,5 +15,9 @@ pub(crate) use colours::Colour;
 pub(crate) use contacts::{Contact, ContactKey, Contacts, contact_key};
 pub use def::{Axes, BodyDef, BodyKind, MassDef};
 pub(crate) use def::{Properties, check_damping, check_gravity_scale};
+pub(crate) use joint_def::Terms;
+pub use joint_def::{JointDef, JointKind};
+pub(crate) use joints::Joints;
 pub(crate) use mass::MassProperties;
+pub use motor::Motor;
 pub(crate) use sleepers::Sleepers;

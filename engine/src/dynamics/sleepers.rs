@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use isostep_math::{AngularVelocity, Velocity};
 
-use super::{Activity, Bodies, Colour, Contact, Contacts};
+use super::{Activity, Bodies, Colour, Contact, Contacts, Joints};
 use crate::collision::Colliders;
 
 /// One connected component.
@@ -22,7 +22,7 @@ pub(crate) struct Sleepers {
     free: Vec<u32>,
     /// Pairs of a body that does not yield and a group that has a contact with it.
     supports: BTreeSet<(u32, u32)>,
-    /// The sum of the sleeping contacts' hashes.
+    /// The sum of the hashes of the sleeping contacts and joints.
     pub hash: u64,
 }
 
@@ -41,7 +41,9 @@ impl Sleepers {
         slot: usize,
         bodies: &mut Bodies,
         colliders: &mut Colliders,
+        joints: &Joints,
     ) {
+        self.add_hash(group, joints.hash_of_led(slot as u32));
         bodies.states[slot].velocity = Velocity::ZERO;
         bodies.states[slot].angular_velocity = AngularVelocity::ZERO;
         bodies.set_activity(slot, Activity::Asleep(group));
@@ -64,18 +66,38 @@ impl Sleepers {
         if !Colour(contact.link.colour).is_paired() {
             self.supports.insert((contact.link.bodies[0], group));
         }
+        self.add_hash(group, hash);
+        push_tightly(&mut self.groups[group as usize].contacts, contact);
+    }
+
+    fn add_hash(&mut self, group: u32, hash: u64) {
         self.hash = self.hash.wrapping_add(hash);
         let group = &mut self.groups[group as usize];
         group.hash = group.hash.wrapping_add(hash);
-        push_tightly(&mut group.contacts, contact);
     }
 
-    /// Wakes the body's group if it sleeps, or every group that rests on it if it does not yield.
+    /// Wakes the body's group if it sleeps.
     #[inline]
-    pub fn disturb(&mut self, slot: usize, bodies: &mut Bodies, contacts: &mut Contacts) {
+    pub fn wake_body(&mut self, slot: usize, bodies: &mut Bodies, contacts: &mut Contacts) {
         if let Activity::Asleep(group) = bodies.activities[slot] {
             self.wake(group, bodies, contacts);
-        } else if bodies.kinds[slot] != super::BodyKind::Dynamic {
+        }
+    }
+
+    /// Wakes the body's group, or if it does not yield, every group that rests on it or hangs from it.
+    #[inline]
+    pub fn disturb(
+        &mut self,
+        slot: usize,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        joints: &Joints,
+    ) {
+        self.wake_body(slot, bodies, contacts);
+        if bodies.kinds[slot] != super::BodyKind::Dynamic {
+            for &joint in joints.of_body(slot) {
+                self.wake_body(joints.leader(joint as usize) as usize, bodies, contacts);
+            }
             let resting = (slot as u32, 0)..=(slot as u32, u32::MAX);
             while let Some(&(_, group)) = self.supports.range(resting.clone()).next() {
                 self.wake(group, bodies, contacts);
@@ -92,7 +114,7 @@ impl Sleepers {
     }
 
     /// Appends the group's contacts to the awake ones.
-    pub fn wake(&mut self, index: u32, bodies: &mut Bodies, contacts: &mut Contacts) {
+    fn wake(&mut self, index: u32, bodies: &mut Bodies, contacts: &mut Contacts) {
         let group = std::mem::take(&mut self.groups[index as usize]);
         self.free.push(index);
         self.hash = self.hash.wrapping_sub(group.hash);

@@ -1,16 +1,18 @@
-//! Laying a group's contacts out in phases and lanes.
+//! Laying a group's contacts and joints out in phases and lanes.
 //!
-//! A phase holds contacts that share no moving body, and phases run in order. A colour is one
-//! phase. An overflow colour is as many as it takes for each body to meet its contacts in key order.
+//! A phase holds contacts, or joints of one layout, that share no moving body. Phases run in order. A
+//! colour's contacts are one phase, or if it is an overflow, as many as it takes for each body to
+//! meet them in key order. Its joints go before them in the same way.
 
 use std::ops::Range;
 
 use isostep_kernels::contact::Link;
 use isostep_kernels::solver::Layout;
+use isostep_kernels::solver::joint::JointLayout;
 use isostep_schedule::ScatterPlan;
 
 use crate::collision::Colliders;
-use crate::dynamics::{Colour, contact_key};
+use crate::dynamics::{Colour, Joints, contact_key};
 use crate::tuning::{Packing, shuffle};
 
 /// Bodies of no mass after a group's own, for the idle lanes of a phase's last batch: one for each
@@ -19,7 +21,19 @@ pub(super) const SPARE_BODIES: usize = 16;
 
 pub(super) struct Phase {
     pub batches: Range<usize>,
-    pub paired: bool,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    Contacts {
+        paired: bool,
+    },
+    /// Its rows start at this chunk of the joints' storage.
+    Joints {
+        layout: JointLayout,
+        first_chunk: usize,
+    },
 }
 
 /// Islands that are solved together.
@@ -29,6 +43,9 @@ pub(super) struct Group {
     pub slots: Vec<u32>,
     /// The contacts, in any order.
     pub members: Vec<u32>,
+    /// The joints that go by colour, by rising id, and the assemblies that hold the rest.
+    pub joints: Vec<u32>,
+    pub assemblies: Vec<usize>,
     pub phases: Vec<Phase>,
     /// For each phase, the bodies of its batches, as indices into `slots`.
     pub scatter: ScatterPlan,
@@ -37,12 +54,18 @@ pub(super) struct Group {
     /// For each batch, its layout; and the chunk at which its rows start, with the end of the last.
     pub layouts: Vec<Layout>,
     pub row_starts: Vec<usize>,
-    /// How many contacts are in an overflow colour.
+    /// The joint in each lane of each of their batches, and the chunks that their rows take.
+    pub joint_lanes: Vec<u32>,
+    pub joint_chunks: usize,
+    /// How many contacts and joints are in an overflow colour.
     pub overflow: usize,
     /// Where its results start in its node's output.
     pub first_motion: usize,
     pub first_impulse: usize,
+    pub first_joint: usize,
+    pub joints_end: usize,
     sorted: Vec<Entry>,
+    sorted_joints: Vec<JointEntry>,
     indices: Vec<u32>,
     levels: Vec<u32>,
 }
@@ -57,17 +80,34 @@ struct Entry {
     level: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct JointEntry {
+    colour: Colour,
+    level: u32,
+    layout: JointLayout,
+    joint: u32,
+}
+
+/// The phase, within an overflow colour, just after the last that any of these bodies is in.
+fn next_level(levels: &mut [u32], bodies: impl Iterator<Item = u32> + Clone) -> u32 {
+    let level = bodies.clone().fold(0, |level, body| level.max(levels[body as usize]));
+    bodies.for_each(|body| levels[body as usize] = level + 1);
+    level
+}
+
 impl Group {
     pub fn clear(&mut self) {
         self.slots.clear();
         self.members.clear();
+        self.joints.clear();
+        self.assemblies.clear();
     }
 
     /// `local` gives each body's index in its group.
     pub fn arrange(
         &mut self,
         packing: &Packing,
-        links: &[Link],
+        (links, joints): (&[Link], &Joints),
         colliders: &Colliders,
         local: &[u32],
     ) {
@@ -81,11 +121,23 @@ impl Group {
         self.layouts.clear();
         self.row_starts.clear();
         self.row_starts.push(0);
-        self.overflow = 0;
+        self.joint_lanes.clear();
+        (self.joint_chunks, self.overflow) = (0, 0);
 
         let ends = self.sort(links, local);
         let (mut sorted, mut start) = (std::mem::take(&mut self.sorted), 0);
+        let mut sorted_joints = self.sort_joints(joints, local);
+        let alike = |x: &JointEntry, y: &JointEntry| {
+            (x.colour, x.level, x.layout) == (y.colour, y.level, y.layout)
+        };
+        let mut joint_phases = sorted_joints.chunk_by_mut(alike).peekable();
         for (colour, end) in (0..).map(Colour).zip(ends.chunks(Layout::COUNT)) {
+            while let Some(phase) = joint_phases.next_if(|phase| phase[0].colour == colour) {
+                if let Some(seed) = packing.shuffle {
+                    shuffle(phase.len(), seed, |first, second| phase.swap(first, second));
+                }
+                self.push_joint_phase(phase, joints, local, width);
+            }
             let end = end[Layout::COUNT - 1] as usize;
             let entries = &mut sorted[std::mem::replace(&mut start, end)..end];
             if entries.is_empty() {
@@ -104,7 +156,59 @@ impl Group {
                 self.push_phase(phase, colour.is_paired(), width);
             }
         }
-        self.sorted = sorted;
+        (self.sorted, self.sorted_joints) = (sorted, sorted_joints);
+    }
+
+    /// The joints by phase, in a buffer to be given back.
+    fn sort_joints(&mut self, joints: &Joints, local: &[u32]) -> Vec<JointEntry> {
+        let mut entries = std::mem::take(&mut self.sorted_joints);
+        entries.clear();
+        self.levels.clear();
+        for &joint in &self.joints {
+            let role = joints.roles[joint as usize];
+            let (colour, mut level) = (role.colour.unwrap_or_default(), 0);
+            if colour.is_overflow() {
+                self.levels.resize(self.slots.len(), 0);
+                let moved = joints.moved(joint as usize).iter().map(|&slot| local[slot as usize]);
+                level = next_level(&mut self.levels, moved);
+                self.overflow += 1;
+            }
+            entries.push(JointEntry {
+                colour,
+                level,
+                layout: role.layout.unwrap_or_default(),
+                joint,
+            });
+        }
+        entries.sort_unstable();
+        entries
+    }
+
+    fn push_joint_phase(
+        &mut self,
+        entries: &[JointEntry],
+        joints: &Joints,
+        local: &[u32],
+        width: usize,
+    ) {
+        let (layout, first, spare) =
+            (entries[0].layout, self.joint_lanes.len() / width, self.slots.len() as u32);
+        self.indices.clear();
+        for batch in entries.chunks(width) {
+            let idle = (width - batch.len()) as u32;
+            self.joint_lanes.extend(batch.iter().map(|entry| entry.joint));
+            self.joint_lanes.extend((0..idle).map(|_| batch[batch.len() - 1].joint));
+            for side in layout.moved.sides() {
+                let slots =
+                    batch.iter().map(|entry| joints.specs[entry.joint as usize].bodies[side]);
+                self.indices.extend(slots.map(|slot| local[slot as usize]));
+                self.indices.extend((0..idle).map(|lane| spare + 2 * lane + side as u32));
+            }
+        }
+        self.scatter.push_phase(self.indices.iter().copied());
+        let (batches, first_chunk) = (first..self.joint_lanes.len() / width, self.joint_chunks);
+        self.joint_chunks += batches.len() * layout.chunks(width);
+        self.phases.push(Phase { batches, content: Content::Joints { layout, first_chunk } });
     }
 
     /// A counting sort by colour and layout. Returns where each such bucket ends.
@@ -136,12 +240,7 @@ impl Group {
         self.levels.clear();
         self.levels.resize(self.slots.len(), 0);
         for entry in entries.iter_mut() {
-            let moved = colour.moved(&entry.bodies);
-            entry.level =
-                moved.iter().fold(0, |level, &body| level.max(self.levels[body as usize]));
-            for &body in moved {
-                self.levels[body as usize] = entry.level + 1;
-            }
+            entry.level = next_level(&mut self.levels, colour.moved(&entry.bodies).iter().copied());
         }
         entries.sort_unstable_by_key(|entry| (entry.level, entry.layout));
     }
@@ -165,6 +264,9 @@ impl Group {
             }
         }
         self.scatter.push_phase(self.indices.iter().copied());
-        self.phases.push(Phase { batches: first..self.layouts.len(), paired });
+        self.phases.push(Phase {
+            batches: first..self.layouts.len(),
+            content: Content::Contacts { paired },
+        });
     }
 }

@@ -1,12 +1,12 @@
 //! Gathers the solver nodes' outputs into the stored state: poses and velocities in fixed point,
-//! and each contact's multipliers.
+//! and the multipliers of contacts and joints.
 
 use isostep_kernels::body::Notes;
 use isostep_schedule::{Outputs, ScatterPlan, Tasks, chunks, scatter};
 
 use super::continuous::Start;
 use super::{Plan, Solved, Starts};
-use crate::dynamics::{Bodies, Contacts};
+use crate::dynamics::{Bodies, Contacts, Joints};
 use crate::events::{Events, TouchChange};
 use crate::rules::Constants;
 use crate::tuning::Tune;
@@ -39,6 +39,7 @@ pub(super) fn run(
     large: &Solved,
     bodies: &mut Bodies,
     contacts: &mut Contacts,
+    joints: &mut Joints,
     events: &mut Events,
     starts: &mut Starts,
     cache: &mut CommitCache,
@@ -96,4 +97,14 @@ pub(super) fn run(
     });
     events.changes.extend(cache.changes.iter().flatten());
     events.end_pass();
+
+    let solved = [free, packs, large].map(|solved| &solved.joints[..]);
+    for &joint in &plan.assemblies.awake {
+        let (share, index) = plan.joint_places[joint as usize].get();
+        let impulses = solved[share][index];
+        if impulses.passed(joints.terms[joint as usize].breaks) {
+            joints.broken.push(joint);
+        }
+        joints.impulses[joint as usize] = impulses;
+    }
 }

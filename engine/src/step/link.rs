@@ -9,7 +9,7 @@ use isostep_schedule::{Outputs, Tasks};
 use super::Findings;
 use super::narrow::Ending;
 use crate::collision::{Pairs, Proxies};
-use crate::dynamics::{Activity, Bodies, ContactKey, Contacts, Sleepers};
+use crate::dynamics::{Bodies, ContactKey, Contacts, Sleepers};
 use crate::events::Events;
 use crate::tuning::Tune;
 
@@ -64,9 +64,7 @@ pub(super) fn run(
     let first_woken = contacts.len();
     for arrival in found.iter().flat_map(Outputs::iter).flat_map(|found| &found.arrivals) {
         for slot in arrival.contact.link.bodies {
-            if let Activity::Asleep(group) = bodies.activities[slot as usize] {
-                sleepers.wake(group, bodies, contacts);
-            }
+            sleepers.wake_body(slot as usize, bodies, contacts);
         }
     }
     let refresh = Refresh {

@@ -1,7 +1,9 @@
 //! The step: a static graph of nodes, each of which reaches only the data that it declares.
 
 mod arrange;
+mod assemble;
 mod bounds;
+mod breaks;
 mod commands;
 mod commit;
 mod continuous;
@@ -23,7 +25,7 @@ pub(crate) use solve::Solved;
 pub(crate) use supports::SupportCache;
 
 use crate::collision::{Colliders, Pairs, Proxies, Sensors};
-use crate::dynamics::{Bodies, Contacts, Sleepers};
+use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
 use crate::rules::Constants;
 use crate::tuning::Tune;
@@ -35,6 +37,7 @@ nodes! {
         bodies: Bodies,
         colliders: Colliders,
         contacts: Contacts,
+        joints: Joints,
         sleepers: Sleepers,
         sensors: Sensors,
         events: Events,
@@ -52,7 +55,7 @@ nodes! {
     }
     enum Node {
         Commands "commands" = commands::run,
-            reads [bodies, colliders], writes [contacts, pairs, events];
+            reads [bodies, colliders], writes [contacts, joints, pairs, events];
         Bounds "bounds" = bounds::run,
             reads [rules, tuning, bodies, colliders], writes [proxies, bounds_cache];
         Broad "broad phase" = broad_phase,
@@ -64,24 +67,26 @@ nodes! {
         Supports "mend seams" = supports::run,
             reads [tuning, bodies, colliders], writes [contacts, starts, support_cache];
         Pack "pack" = pack::run,
-            reads [tuning, bodies, colliders, contacts], writes [plan];
+            reads [rules, tuning, bodies, colliders, contacts, joints], writes [plan];
         Free "integrate free bodies" = solve::free,
-            reads [rules, tuning, bodies, contacts, plan], writes [free_motion];
+            reads [rules, tuning, bodies, contacts, joints, plan], writes [free_motion];
         Packs "solve packs" = solve::packs,
-            reads [rules, tuning, bodies, contacts, plan], writes [pack_motion];
+            reads [rules, tuning, bodies, contacts, joints, plan], writes [pack_motion];
         Large "solve large islands" = solve::large,
-            reads [rules, tuning, bodies, contacts, plan], writes [large_motion];
+            reads [rules, tuning, bodies, contacts, joints, plan], writes [large_motion];
         Commit "commit" = commit::run,
             reads [rules, tuning, plan, free_motion, pack_motion, large_motion],
-            writes [bodies, contacts, events, starts, commit_cache];
+            writes [bodies, contacts, joints, events, starts, commit_cache];
         Continuous "continuous collision" = continuous::run,
             reads [rules, tuning, colliders, proxies], writes [bodies, starts];
         Sense "sensors" = sense,
             reads [tuning, bodies, colliders, proxies, pairs], writes [sensors, events];
         Clear "clear commands" = commands::clear,
             reads [], writes [bodies, colliders];
+        Break "break joints" = breaks::run,
+            reads [], writes [joints, bodies, colliders, contacts, events];
         Sleep "sleep" = sleep::run,
-            reads [rules], writes [plan, bodies, colliders, contacts, sleepers];
+            reads [rules, joints], writes [plan, bodies, colliders, contacts, sleepers];
         Merge "merge events" = merge_events,
             reads [], writes [events];
     }
@@ -92,8 +97,10 @@ pub(crate) fn compile(passes: u32) -> Graph {
     use Node::*;
     let pass = [Narrow, Link, Supports, Pack, Large, Packs, Free, Commit, Continuous];
     let passes = (0..passes).flat_map(|_| pass);
-    let program =
-        [Commands, Bounds, Broad].into_iter().chain(passes).chain([Sense, Clear, Sleep, Merge]);
+    let program = [Commands, Bounds, Broad]
+        .into_iter()
+        .chain(passes)
+        .chain([Sense, Clear, Break, Sleep, Merge]);
     Graph::compile(program.map(Node::declare))
 }
 

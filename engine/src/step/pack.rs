@@ -1,14 +1,16 @@
-//! Finds the islands of awake bodies and shares them out for solving: bodies with no contact, packs
+//! Finds the islands of awake bodies and shares them out for solving: bodies that touch nothing, packs
 //! of small islands that each fit a core's cache, and the large islands together.
 //!
-//! Islands are the exact connected components of contacts. The plan is a cache, kept for as long as
-//! no body or contact comes or goes.
+//! Islands are the exact connected components of contacts and joints. The plan is a cache, kept for
+//! as long as no body, contact or joint comes or goes.
 
 use isostep_schedule::{Tasks, each};
 
 use super::arrange::Group;
+use super::assemble::Assemblies;
 use crate::collision::Colliders;
-use crate::dynamics::{Bodies, BodyKind, Colour, Contacts};
+use crate::dynamics::{Bodies, BodyKind, Colour, Contacts, Joints};
+use crate::rules::Constants;
 use crate::tuning::{Packing, Tune};
 
 /// What the last collision pass of the last step worked on.
@@ -19,13 +21,17 @@ pub struct Counters {
     pub awake_bodies: usize,
     /// Their contacts, one for each direction in which two shapes touch or are about to.
     pub contacts: usize,
-    /// The connected groups of bodies that have contacts.
+    /// Their joints.
+    pub joints: usize,
+    /// Those of the joints that were solved all at once. See [`Rules::exact_joints`](crate::Rules::exact_joints).
+    pub exact_joints: usize,
+    /// The connected groups of bodies that have contacts or joints.
     pub islands: usize,
     /// The tasks that each took some small islands through every substep.
     pub packs: usize,
-    /// The sets of contacts in large islands that threads shared, one after another.
+    /// The sets of contacts or joints in large islands that threads shared, one after another.
     pub large_island_phases: usize,
-    /// The contacts of bodies that had more than there are colours.
+    /// The contacts and joints of bodies that had more than there are colours.
     pub overflow_contacts: usize,
     /// The number of SIMD lanes.
     pub lane_width: usize,
@@ -61,21 +67,24 @@ impl Place {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Island {
     bodies: u32,
-    contacts: u32,
+    /// Its contacts and joints.
+    constraints: u32,
     /// The group that solves it. The sleep node uses this as scratch.
     pub group: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// The versions of the bodies and contacts, and the tuning, for which it was made.
-    made_for: Option<(u64, u64, Packing)>,
+    /// The versions of the bodies, contacts and joints, and the tuning, for which it was made.
+    made_for: Option<([u64; 3], Packing)>,
+    pub(super) assemblies: Assemblies,
     /// By slot: each awake body's island, its index in its group, and where its motion goes.
     pub(super) island_of: Vec<u32>,
-    local: Vec<u32>,
+    pub(super) local: Vec<u32>,
     pub(super) body_places: Vec<Place>,
-    /// By contact: where its impulses go.
+    /// By contact and by joint: where its impulses go.
     pub(super) contact_places: Vec<Place>,
+    pub(super) joint_places: Vec<Place>,
     pub(super) islands: Vec<Island>,
     /// The large islands' group, the packs, then groups of free bodies; spare ones follow.
     groups: Vec<Group>,
@@ -100,14 +109,18 @@ impl Plan {
     }
 
     /// Union-find in `local`, then numbering.
-    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts) {
+    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints) {
         let parents = &mut self.local[..];
         for &slot in &bodies.awake {
             (parents[slot as usize], self.island_of[slot as usize]) = (slot, u32::MAX);
         }
         for link in contacts.links.iter().filter(|link| Colour(link.colour).is_paired()) {
-            let (a, b) = (root(parents, link.bodies[0]), root(parents, link.bodies[1]));
-            parents[a.max(b) as usize] = a.min(b);
+            unite(parents, link.bodies);
+        }
+        for &joint in &self.assemblies.awake {
+            if let &[a, b] = joints.moved(joint as usize) {
+                unite(parents, [a, b]);
+            }
         }
         self.islands.clear();
         self.islands.reserve(bodies.awake.len());
@@ -122,8 +135,9 @@ impl Plan {
             self.islands[self.island_of[root] as usize].bodies += 1;
             self.partners_move |= bodies.kinds[slot as usize] == BodyKind::Kinematic;
         }
-        for link in &contacts.links {
-            self.islands[self.island_of[link.bodies[1] as usize] as usize].contacts += 1;
+        let leaders = self.assemblies.awake.iter().map(|&joint| joints.leader(joint as usize));
+        for slot in contacts.links.iter().map(|link| link.bodies[1]).chain(leaders) {
+            self.islands[self.island_of[slot as usize] as usize].constraints += 1;
         }
     }
 
@@ -132,21 +146,22 @@ impl Plan {
         let mut next = 0;
         let mut fill = |wanted: &dyn Fn(usize) -> bool| {
             let (first, mut room) = (next, 0);
-            for island in self.islands.iter_mut().filter(|island| wanted(island.contacts as usize))
+            for island in
+                self.islands.iter_mut().filter(|island| wanted(island.constraints as usize))
             {
                 if room == 0 {
                     (next, room) = (next + 1, packing.pack_size.max(1));
                 }
                 island.group = next;
-                room = room.saturating_sub((island.bodies + island.contacts) as usize);
+                room = room.saturating_sub((island.bodies + island.constraints) as usize);
             }
             (next - first) as usize
         };
-        self.packs = fill(&|contacts| (1..packing.large_island).contains(&contacts));
-        self.free = fill(&|contacts| contacts == 0);
+        self.packs = fill(&|constraints| (1..packing.large_island).contains(&constraints));
+        self.free = fill(&|constraints| constraints == 0);
     }
 
-    fn fill_groups(&mut self, bodies: &Bodies, contacts: &Contacts) {
+    fn fill_groups(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints) {
         let count = self.span(Share::Free).end;
         if self.groups.len() < count {
             self.groups.resize_with(count, Group::default);
@@ -162,11 +177,17 @@ impl Plan {
         for (index, link) in (0..).zip(&contacts.links) {
             self.groups[group_of(link.bodies[1])].members.push(index);
         }
+        for &joint in &self.assemblies.coloured {
+            self.groups[group_of(joints.leader(joint as usize))].joints.push(joint);
+        }
+        for (index, assembly) in self.assemblies.exact.iter().enumerate() {
+            self.groups[group_of(assembly.bodies[0])].assemblies.push(index);
+        }
     }
 
     /// Gives each group its stretch of its node's output.
     fn place_outputs(&mut self, share: Share) {
-        let (span, mut motions, mut impulses) = (self.span(share), 0, 0);
+        let (span, mut motions, mut impulses, mut loads) = (self.span(share), 0, 0, 0);
         for group in &mut self.groups[span] {
             (group.first_motion, group.first_impulse) = (motions, impulses);
             // Backwards, because idle lanes repeat the last one in use.
@@ -176,10 +197,30 @@ impl Plan {
             for (index, &contact) in group.lanes.iter().enumerate().rev() {
                 self.contact_places[contact as usize] = Place::new(share, impulses + index);
             }
+            group.first_joint = loads;
+            for (index, &joint) in group.joint_lanes.iter().enumerate().rev() {
+                self.joint_places[joint as usize] = Place::new(share, loads + index);
+            }
+            loads += group.joint_lanes.len();
+            for branch in
+                group.assemblies.iter().flat_map(|&index| &self.assemblies.exact[index].branches)
+            {
+                self.joint_places[branch.joint as usize] = Place::new(share, loads);
+                loads += 1;
+            }
+            group.joints_end = loads;
             motions += group.slots.len();
             impulses += group.lanes.len();
         }
     }
+}
+
+/// Joins two sets of a union-find. Returns whether they were apart.
+#[inline]
+pub(super) fn unite(parents: &mut [u32], [a, b]: [u32; 2]) -> bool {
+    let (a, b) = (root(parents, a), root(parents, b));
+    parents[a.max(b) as usize] = a.min(b);
+    a != b
 }
 
 /// With path halving.
@@ -196,15 +237,18 @@ fn root(parents: &mut [u32], mut slot: u32) -> u32 {
     }
 }
 
+#[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
 pub(super) fn run(
     tasks: &Tasks,
+    rules: &Constants,
     tune: &Tune,
     bodies: &Bodies,
     colliders: &Colliders,
     contacts: &Contacts,
+    joints: &Joints,
     plan: &mut Plan,
 ) {
-    let wanted = Some((bodies.version, contacts.version, tune.packing));
+    let wanted = Some(([bodies.version, contacts.version, joints.version], tune.packing));
     if std::mem::replace(&mut plan.made_for, wanted) == wanted {
         return;
     }
@@ -212,13 +256,15 @@ pub(super) fn run(
     plan.local.resize(bodies.ids.len(), 0);
     plan.body_places.resize(bodies.ids.len(), Place::default());
     plan.contact_places.resize(contacts.len(), Place::default());
-    plan.find_islands(bodies, contacts);
+    plan.joint_places.resize(joints.ids.len(), Place::default());
+    plan.assemblies.update(rules.exact_joints, bodies, joints);
+    plan.find_islands(bodies, contacts, joints);
     plan.assign_groups(&tune.packing);
-    plan.fill_groups(bodies, contacts);
+    plan.fill_groups(bodies, contacts, joints);
 
     let (count, local) = (plan.span(Share::Free).end, &plan.local);
     tasks.for_each(count, each(&mut plan.groups), |_, group| {
-        group.arrange(&tune.packing, &contacts.links, colliders, local);
+        group.arrange(&tune.packing, (&contacts.links, joints), colliders, local);
     });
     for share in [Share::Free, Share::Packs, Share::Large] {
         plan.place_outputs(share);
@@ -226,7 +272,9 @@ pub(super) fn run(
     plan.counters = Counters {
         awake_bodies: bodies.awake.len(),
         contacts: contacts.len(),
-        islands: plan.islands.iter().filter(|island| island.contacts > 0).count(),
+        joints: plan.assemblies.awake.len(),
+        exact_joints: plan.assemblies.awake.len() - plan.assemblies.coloured.len(),
+        islands: plan.islands.iter().filter(|island| island.constraints > 0).count(),
         packs: plan.packs,
         large_island_phases: plan.groups[0].phases.len(),
         overflow_contacts: plan.groups[..count].iter().map(|group| group.overflow).sum(),

@@ -4,16 +4,18 @@ use isostep_schedule::Tasks;
 
 use super::Plan;
 use crate::collision::Colliders;
-use crate::dynamics::{Bodies, BodyKind, Contacts, Sleepers};
+use crate::dynamics::{Bodies, BodyKind, Contacts, Joints, Sleepers};
 use crate::rules::Constants;
 
 /// Marks in an island's `group`, until it has a group of sleepers.
 const RESTLESS: u32 = u32::MAX;
 const READY: u32 = u32::MAX - 1;
 
+#[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
 pub(super) fn run(
     _: &Tasks,
     rules: &Constants,
+    joints: &Joints,
     plan: &mut Plan,
     bodies: &mut Bodies,
     colliders: &mut Colliders,
@@ -23,7 +25,7 @@ pub(super) fn run(
     if rules.sleep_after == 0 {
         return;
     }
-    let Plan { islands, island_of, partners_move, .. } = plan;
+    let Plan { islands, island_of, partners_move, assemblies, .. } = plan;
     let island = |slot: u32| island_of[slot as usize] as usize;
     islands.iter_mut().for_each(|island| island.group = READY);
     for &slot in &bodies.awake {
@@ -33,13 +35,19 @@ pub(super) fn run(
             islands[island(slot)].group = RESTLESS;
         }
     }
+    // However slowly a platform or a motor moves, it must not leave its load behind.
+    let travels = |slot: u32| {
+        bodies.kinds[slot as usize] == BodyKind::Kinematic && bodies.is_awake(slot as usize)
+    };
     if *partners_move {
-        // However slowly a platform moves, it must not leave its load behind.
-        for link in &contacts.links {
-            let partner = link.bodies[0] as usize;
-            if bodies.kinds[partner] == BodyKind::Kinematic && bodies.is_awake(partner) {
-                islands[island(link.bodies[1])].group = RESTLESS;
-            }
+        for link in contacts.links.iter().filter(|link| travels(link.bodies[0])) {
+            islands[island(link.bodies[1])].group = RESTLESS;
+        }
+    }
+    for joint in assemblies.awake.iter().map(|&joint| joint as usize) {
+        let solved = joints.roles[joint].layout.is_some();
+        if solved && (joints.drives(joint) || joints.specs[joint].bodies.into_iter().any(travels)) {
+            islands[island(joints.leader(joint))].group = RESTLESS;
         }
     }
     let mut any = false;
@@ -60,7 +68,7 @@ pub(super) fn run(
         let slot = bodies.awake[index];
         let group = islands[island(slot)].group;
         if group != RESTLESS {
-            sleepers.add_body(group, slot as usize, bodies, colliders);
+            sleepers.add_body(group, slot as usize, bodies, colliders, joints);
         }
     }
 }

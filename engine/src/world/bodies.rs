@@ -34,13 +34,16 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body and its shapes. The next step reports the end of its contacts.
+    /// Removes a body, its shapes and its joints. The next step reports the end of its contacts.
     ///
     /// # Errors
     /// If no body has the id.
     pub fn remove_body(&mut self, body: BodyId) -> Result<(), Error> {
         let slot = self.bodies.slot(body)?;
-        self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts);
+        self.disturb(slot);
+        while let Some(&joint) = self.joints.of_body(slot).last() {
+            self.remove_joint_at(joint as usize);
+        }
         for &shape in &self.bodies.records[slot].shapes {
             self.collision.colliders.remove(shape);
         }
@@ -193,8 +196,13 @@ impl World {
     }
 
     #[inline]
+    fn disturb(&mut self, slot: usize) {
+        self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts, &self.joints);
+    }
+
+    #[inline]
     pub(super) fn change_state(&mut self, slot: usize, change: impl FnOnce(&mut BodyState)) {
-        self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts);
+        self.disturb(slot);
         change(&mut self.bodies.states[slot]);
         self.rouse(slot);
     }
@@ -244,14 +252,20 @@ impl World {
         Ok(())
     }
 
-    /// Gives a body checked properties, and tells its shapes what concerns them.
+    /// Gives a body checked properties, and tells its shapes and joints what concerns them.
     pub(super) fn configure(&mut self, slot: usize, properties: Properties, mass: MassProperties) {
-        self.sleepers.disturb(slot, &mut self.bodies, &mut self.contacts);
+        self.disturb(slot);
         let before = (self.bodies.owner(slot), self.bodies.records[slot].mass.centre);
         self.bodies.configure(slot, properties, mass);
         self.rouse(slot);
         let owner = self.bodies.owner(slot);
         if (owner, mass.centre) != before {
+            self.joints.follow(
+                slot,
+                mass.centre - before.1,
+                &self.bodies,
+                &mut self.contacts.colours,
+            );
             for &shape in &self.bodies.records[slot].shapes {
                 self.collision.colliders.attach(shape, owner, mass.centre);
             }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod forces;
+mod joints;
 mod shapes;
 mod validate;
 mod view;
@@ -13,10 +14,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
 use isostep_schedule::{Graph, Partition};
+pub use joints::Joint;
 pub use view::Body;
 
 use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
-use crate::dynamics::{Bodies, Contacts, Sleepers};
+use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
 use crate::hash::{self, Digest};
 use crate::rules::Constants;
@@ -29,7 +31,7 @@ use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
 /// A step with fewer awake bodies and contacts than this is over before a helper could wake.
 const WORTH_SHARING: usize = 768;
 
-/// Bodies, their shapes, and the rules by which they move.
+/// Bodies, their shapes and joints, and the rules by which they move.
 ///
 /// The same calls give the same bits whatever the thread count, tuning or platform. So does adding
 /// bodies with given ids in another order, or moving everything by the same offset.
@@ -41,6 +43,7 @@ pub struct World {
     bodies: Bodies,
     collision: CollisionWorld,
     contacts: Contacts,
+    joints: Joints,
     sleepers: Sleepers,
     sensors: Sensors,
     events: Events,
@@ -81,6 +84,7 @@ impl World {
             bodies: Bodies::default(),
             collision,
             contacts: Contacts::default(),
+            joints: Joints::default(),
             sleepers: Sleepers::default(),
             sensors: Sensors::default(),
             events: Events::default(),
@@ -105,6 +109,8 @@ impl World {
         // A multiplier is a force times the square of the substep.
         let ratio = constants.solver.substep / self.constants.solver.substep;
         self.contacts.impulses.iter_mut().for_each(|impulses| impulses.scale(ratio * ratio));
+        self.joints.impulses.iter_mut().for_each(|impulses| impulses.scale(ratio * ratio));
+        self.joints.version += 1;
         self.contacts
             .references
             .iter_mut()
@@ -177,7 +183,8 @@ impl World {
                 self.bodies.swap_awake(first, second)
             });
         }
-        let parallel = self.bodies.awake.len() + self.contacts.len() >= tune.grain(WORTH_SHARING);
+        let work = self.bodies.awake.len() + self.contacts.len() + 2 * self.counters().joints;
+        let parallel = work >= tune.grain(WORTH_SHARING);
         let Caches { proxies, pairs, bounds, findings, supports, starts, plan, solved, commit } =
             &mut self.caches;
         let [free_motion, pack_motion, large_motion] = solved;
@@ -187,6 +194,7 @@ impl World {
             bodies: &mut self.bodies,
             colliders: &mut self.collision.colliders,
             contacts: &mut self.contacts,
+            joints: &mut self.joints,
             sleepers: &mut self.sleepers,
             sensors: &mut self.sensors,
             events: &mut self.events,
@@ -262,11 +270,12 @@ impl World {
 
     /// The hash of the whole state. Its cost follows the awake bodies, and is shared among threads.
     pub fn hash(&self) -> StateHash {
-        let Self { bodies, collision: CollisionWorld { colliders, .. }, contacts, .. } = self;
+        let Self { bodies, collision: CollisionWorld { colliders, .. }, contacts, joints, .. } =
+            self;
         let sensed = self.sensors.hash(&colliders.digests);
         let (of_bodies, of_contacts) = (
             AtomicU64::new(bodies.hash_of_the_rest()),
-            AtomicU64::new(self.sleepers.hash.wrapping_add(sensed)),
+            AtomicU64::new(self.sleepers.hash.wrapping_add(sensed).wrapping_add(joints.hash)),
         );
         self.collision.executor.tasks(|tasks| {
             let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
@@ -274,18 +283,22 @@ impl World {
             tasks.for_each(count, (), |task, ()| {
                 let awake = bodies.awake[share(bodies.awake.len(), task)].iter();
                 of_bodies.fetch_add(
-                    hash::sum(awake.map(|&slot| bodies.hash_of(slot as usize))),
+                    hash::sum(awake.clone().map(|&slot| bodies.hash_of(slot as usize))),
                     Ordering::Relaxed,
                 );
                 let hashes = share(contacts.len(), task)
                     .map(|index| contacts.hash_of(index, &colliders.digests));
-                of_contacts.fetch_add(hash::sum(hashes), Ordering::Relaxed);
+                let led = awake.map(|&slot| joints.hash_of_led(slot));
+                of_contacts.fetch_add(hash::sum(hashes.chain(led)), Ordering::Relaxed);
             });
         });
         let mut digest = Digest::default();
         digest.plain([self.constants.digest, self.frame, bodies.last_id]);
         digest.plain(self.random.to_words());
         digest.plain([of_bodies.into_inner(), colliders.hash(), of_contacts.into_inner()]);
+        if joints.last_id > 0 {
+            digest.plain(joints.last_id);
+        }
         StateHash(digest.finish())
     }
 }

@@ -98,8 +98,40 @@ impl World {
             }
             touching += usize::from(impulses.touching());
         }
-        ensure!(colours == self.contacts.colours, "a body's colours are not those of its contacts");
+        self.validate_joints(&mut colours)?;
+        ensure!(
+            colours == self.contacts.colours,
+            "a body's colours are not those of its contacts and joints"
+        );
         ensure!(touching == self.events.touching_contacts(), "the touching pairs are miscounted");
+        Ok(())
+    }
+
+    /// Adds the joints' colours to their bodies'.
+    fn validate_joints(&self, colours: &mut [u32]) -> Result<(), String> {
+        let Self { joints, bodies, .. } = self;
+        for (&id, &slot) in &joints.slots {
+            let (joint, leader) = (slot as usize, joints.leader(slot as usize) as usize);
+            for body in joints.specs[joint].bodies {
+                let (index, moved) = (body as usize, joints.moved(joint).contains(&body));
+                ensure!(joints.of_body(index).contains(&slot), "a body has lost joint {id}");
+                ensure!(
+                    moved == (bodies.kinds[index] == BodyKind::Dynamic),
+                    "joint {id} moves the wrong side"
+                );
+                if !moved {
+                    continue;
+                }
+                let Some(colour) = joints.roles[joint].colour else {
+                    return Err(format!("joint {id} has no colour"));
+                };
+                ensure!(colours[index] & colour.bit() == 0, "joint {id} repeats a colour");
+                colours[index] |= colour.bit();
+                let together = (bodies.is_awake(index) && bodies.is_awake(leader))
+                    || bodies.activities[index] == bodies.activities[leader];
+                ensure!(together, "the bodies of joint {id} do not sleep and wake together");
+            }
+        }
         Ok(())
     }
 
@@ -121,7 +153,11 @@ impl World {
         }
         let shapes = proxies.boxes.len() as u32;
         for pair in (0..shapes).flat_map(|second| (0..second).map(move |first| [first, second])) {
+            // A joint that broke has left its shapes for the next step to look at.
             let missed = proxies.paired(pair)
+                && !pair
+                    .into_iter()
+                    .any(|shape| self.collision.colliders.hot[shape as usize].edited)
                 && self.collision.colliders.sides(pair).is_some()
                 && !pairs.knows(pair);
             ensure!(!missed, "the broad phase missed {:?}", self.collision.colliders.key(pair));

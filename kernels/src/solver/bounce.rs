@@ -23,7 +23,7 @@ pub const BOUNCE_PASSES: usize = 24;
 /// Sweeps over a manifold's points. One alone would set a box spinning that lands flat.
 const SWEEPS: usize = 8;
 /// A manifold whose points are all this close to their speeds, in metres a second, is left alone.
-const CLOSE_ENOUGH: Float32 = float(2e-3);
+pub(super) const CLOSE_ENOUGH: Float32 = float(2e-3);
 
 /// Turns the rows into those of the bounce: each point's `gap` becomes the displacement at which it
 /// should open, and its `lambda` starts again. Returns whether any point bounces.

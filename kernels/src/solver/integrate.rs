@@ -5,7 +5,7 @@ use isostep_math::lanes::{Float32x4, Kernel, LaneRecord, Lanes, Mask, Quat, Vec3
 use isostep_math::{Float32, lane_record};
 
 use super::turning::Turning;
-use super::{Settings, SolverBody, SolverMass};
+use super::{Settings, SolverBody, SolverMass, SolverPose, Stance};
 use crate::body::{BodyState, Load, Motion, Notes, Response, world_inverse_inertia};
 use crate::convert::{RAW_PER_ROTATION, RAW_PER_UNIT, UNIT_PER_RAW, quaternion_chunk, rate_chunk};
 
@@ -55,6 +55,8 @@ pub enum BodyPass<'a> {
     },
     /// Predicts the next substep and warm starts it.
     Predict,
+    /// Writes each body's pose and velocity at the start of the substep that was just predicted.
+    Publish(&'a mut [SolverPose]),
     /// Advances the pose by the displacement.
     Advance,
     /// Writes each body's motion.
@@ -111,6 +113,7 @@ impl Kernel for Integrate<'_> {
                         [batch.predicted[0] + warm[0], batch.predicted[1] + warm[1]],
                     );
                 }
+                BodyPass::Publish(poses) => batch.stance().publish(&mut poses[first..][..L::WIDTH]),
                 BodyPass::Advance => {
                     batch.advance(load_step(bodies));
                     for body in bodies {
@@ -140,7 +143,7 @@ fn store_step<L: Lanes>(bodies: &mut [SolverBody], step: [Vec3<L>; 2]) {
 
 /// The displacement in a substep of `substep` seconds of the body that `state` gives each lane.
 #[inline(always)]
-pub(super) fn displacement<'a, L: Lanes>(
+pub(crate) fn displacement<'a, L: Lanes>(
     state: impl Fn(usize) -> &'a BodyState,
     substep: Float32,
 ) -> [Vec3<L>; 2] {
@@ -165,7 +168,7 @@ fn acceleration<L: Lanes>(inverse_mass: Vec3<L>, gravity: Vec3<L>, force: Vec3<L
 
 /// `1 - exp(-rate)`, from a series for `exp(rate)` so that any rate gives a share below one.
 #[inline(always)]
-fn decay<L: Lanes>(rate: L) -> L {
+pub(crate) fn decay<L: Lanes>(rate: L) -> L {
     let one = L::of(1.0);
     let tail = L::of(1.0 / 6.0) + rate * (L::of(1.0 / 24.0) + rate * L::of(1.0 / 120.0));
     let growth = rate * (one + rate * (L::of(0.5) + rate * tail));
@@ -174,7 +177,7 @@ fn decay<L: Lanes>(rate: L) -> L {
 
 /// `vector` no longer than `limit`, and where that changed it. What is not finite becomes zero.
 #[inline(always)]
-fn cap<L: Lanes>(vector: Vec3<L>, limit: L) -> (Vec3<L>, L::Mask) {
+pub(crate) fn cap<L: Lanes>(vector: Vec3<L>, limit: L) -> (Vec3<L>, L::Mask) {
     /// A speed set to the cap itself must not be reported for its rounding.
     const ROUNDING: Float32 = crate::convert::float(1.000_002);
     let square = vector.length_squared();
@@ -249,6 +252,14 @@ impl<L: Lanes> Bodies<L> {
         let (step, over) = cap(step, L::splat(speed * settings.substep));
         self.capped[part] = self.capped[part].max(L::select(over, L::of(1.0), L::zero()));
         step
+    }
+
+    #[inline(always)]
+    fn stance(&self) -> Stance<L> {
+        let swing = self.turning.swing();
+        let velocity =
+            [self.predicted[0] - self.kick[0], swing.rotate(self.predicted[1] - self.kick[1])];
+        Stance { shift: self.shift, turn: self.turning.turn, swing, velocity }
     }
 
     #[inline(always)]

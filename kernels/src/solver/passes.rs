@@ -31,6 +31,8 @@ pub struct ContactInput<'a> {
 pub enum RowPass {
     /// Makes the rows and warm starts the first substep.
     Prepare,
+    /// Remakes the rows of joints for a later substep. Those of contacts stay as they are.
+    Refresh,
     /// The position pass.
     Project,
     /// The velocity pass.
@@ -66,6 +68,7 @@ impl<B: BodyView> SolveRows<'_, B> {
     pub fn run(self, backend: Backend, pass: RowPass) -> bool {
         match pass {
             RowPass::Prepare => dispatch(backend, Pass::<B, { RowPass::Prepare as u8 }>(self)),
+            RowPass::Refresh => false,
             RowPass::Project => dispatch(backend, Pass::<B, { RowPass::Project as u8 }>(self)),
             RowPass::Relax => dispatch(backend, Pass::<B, { RowPass::Relax as u8 }>(self)),
             RowPass::Aim => dispatch(backend, Pass::<B, { RowPass::Aim as u8 }>(self)),

@@ -159,6 +159,29 @@ pub(super) struct Steps<L> {
     pub angular: [Vec3<L>; 2],
 }
 
+impl<L: Lanes> Steps<L> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self { linear: [Vec3::zero(); 2], angular: [Vec3::zero(); 2] }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        for side in 0..2 {
+            self.linear[side] += other.linear[side];
+            self.angular[side] += other.angular[side];
+        }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, other: &Self) {
+        for side in 0..2 {
+            self.linear[side] -= other.linear[side];
+            self.angular[side] -= other.angular[side];
+        }
+    }
+}
+
 impl<'a, L: Lanes> Rows<'a, L> {
     /// The batch at the start of `storage`, and what follows it.
     #[inline(always)]
@@ -299,7 +322,7 @@ pub(super) const TOUCH_GAP: Float32 = crate::convert::float(5e-4);
 pub(super) const RELEASE_GAP: Float32 = crate::convert::float(5e-3);
 
 #[inline(always)]
-fn load_part<L: Lanes>(
+pub(super) fn load_part<L: Lanes>(
     bodies: &impl BodyView,
     first: usize,
     part: usize,

@@ -92,19 +92,34 @@ impl<L: Lanes> Turning<L> {
         if !slender.any() {
             return vector;
         }
-        // What is left of the turn without its twist about the axis. Half a turn has no one answer.
+        let swing = self.swing_of(turn);
+        Vec3::select(slender, if back { swing.conjugate() } else { swing }.rotate(vector), vector)
+    }
+
+    /// The rotation that [`in_world`](Self::in_world) applies.
+    #[inline(always)]
+    pub fn swing(&self) -> Quat<L> {
+        let (slender, swing) = (L::zero().less(self.slender), self.swing_of(self.turn));
+        Quat {
+            v: Vec3::select(slender, swing.v, Vec3::zero()),
+            w: L::select(slender, swing.w, L::of(1.0)),
+        }
+    }
+
+    /// What is left of a turn without its twist about the long axis. Half a turn has no one answer.
+    #[inline(always)]
+    fn swing_of(&self, turn: Quat<L>) -> Quat<L> {
         let axis = self.principal.to_matrix().x;
         let twist = Quat { v: axis * axis.dot(turn.v), w: turn.w };
         let defined = L::of(1e-12).less(twist.v.length_squared() + twist.w * twist.w);
         let untwist = Quat { v: -twist.v, w: L::select(defined, twist.w, L::of(1.0)) };
-        let swing = (turn * untwist).normalized();
-        Vec3::select(slender, if back { swing.conjugate() } else { swing }.rotate(vector), vector)
+        (turn * untwist).normalized()
     }
 }
 
 /// The quaternion of a rotation vector, not yet normalised.
 #[inline(always)]
-fn exponential<L: Lanes>(turn: Vec3<L>) -> Quat<L> {
+pub(super) fn exponential<L: Lanes>(turn: Vec3<L>) -> Quat<L> {
     // The series of tan(θ/2)/θ. The bound is far beyond where it holds, and only keeps it finite.
     let square = turn.length_squared().min(L::of(1e4));
     let tail = L::of(1.0 / 240.0) + square * L::of(17.0 / 40_320.0);

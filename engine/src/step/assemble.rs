@@ -1,0 +1,188 @@
+//! Lists the awake joints, and picks out the trees of them that must be solved exactly.
+//!
+//! A tree is one if it has a body between two branches that each far outweigh it. A branch that is
+//! anchored to a body which does not yield counts as the whole tree's weight. Of the joints in a
+//! loop, the one with the highest id is left to the colours.
+
+use std::ops::Range;
+
+use isostep_kernels::solver::joint::{Assembly, Branch};
+use isostep_math::Float32;
+
+use super::pack::unite;
+use crate::dynamics::{Bodies, Joints};
+
+/// A body, in the breadth-first order of its tree.
+#[derive(Clone, Copy)]
+struct Visit {
+    slot: u32,
+    /// Its parent's position, and the joint between them.
+    parent: usize,
+    joint: u32,
+    /// Of it and all that hangs from it: their mass, and their anchors.
+    mass: Float32,
+    anchors: u32,
+    /// The two heaviest of its branches so far.
+    heaviest: [Float32; 2],
+}
+
+impl Visit {
+    fn weigh(&mut self, branch: Float32) {
+        let [first, second] = self.heaviest;
+        self.heaviest = [first.max(branch), second.max(first.min(branch))];
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Assemblies {
+    /// The versions of the bodies and joints for which it was made.
+    made_for: Option<(u64, u64)>,
+    /// The joints of awake bodies, by rising id.
+    pub awake: Vec<u32>,
+    /// Those of them that are in no assembly.
+    pub coloured: Vec<u32>,
+    pub exact: Vec<Assembly>,
+    /// By joint.
+    marks: Vec<Mark>,
+    /// By body slot: its parent in the union-find, and whether it was visited.
+    parents: Vec<u32>,
+    visited: Vec<bool>,
+    visits: Vec<Visit>,
+    own: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    Loop,
+    Branch,
+    Exact,
+}
+
+impl Assemblies {
+    /// `ratio` is [`Rules::exact_joints`](crate::Rules::exact_joints).
+    pub fn update(&mut self, ratio: Float32, bodies: &Bodies, joints: &Joints) {
+        let wanted = Some((bodies.version, joints.version));
+        if std::mem::replace(&mut self.made_for, wanted) == wanted {
+            return;
+        }
+        self.awake.clear();
+        self.coloured.clear();
+        self.exact.clear();
+        if joints.slots.is_empty() {
+            return;
+        }
+        self.awake.extend(bodies.awake.iter().flat_map(|&slot| joints.led_by(slot)));
+        self.awake.sort_unstable_by_key(|&joint| joints.ids[joint as usize]);
+        self.span(bodies, joints);
+        for position in 0..self.awake.len() {
+            let first = joints.leader(self.awake[position] as usize);
+            if !self.visited[first as usize] {
+                self.visit(first, bodies, joints);
+                if self.is_loaded(ratio, bodies) {
+                    self.assemble(joints);
+                }
+            }
+        }
+        let inexact = |joint: &&u32| self.marks[**joint as usize] != Mark::Exact;
+        self.coloured.extend(self.awake.iter().filter(inexact));
+    }
+
+    /// Marks the joints of a spanning forest, and every anchor.
+    fn span(&mut self, bodies: &Bodies, joints: &Joints) {
+        self.marks.resize(joints.ids.len(), Mark::Loop);
+        self.parents.resize(bodies.ids.len(), 0);
+        self.visited.resize(bodies.ids.len(), false);
+        for &slot in self.awake.iter().flat_map(|&joint| joints.moved(joint as usize)) {
+            (self.parents[slot as usize], self.visited[slot as usize]) = (slot, false);
+        }
+        for &joint in &self.awake {
+            self.marks[joint as usize] = match *joints.moved(joint as usize) {
+                [a, b] if !unite(&mut self.parents, [a, b]) => Mark::Loop,
+                _ => Mark::Branch,
+            };
+        }
+    }
+
+    /// Puts a body's branches in `own`, by rising id.
+    fn list_branches(&mut self, slot: u32, joints: &Joints) -> Range<usize> {
+        let branches = joints.of_body(slot as usize).iter();
+        self.own.clear();
+        self.own.extend(branches.filter(|&&joint| self.marks[joint as usize] != Mark::Loop));
+        self.own.sort_unstable_by_key(|&joint| joints.ids[joint as usize]);
+        0..self.own.len()
+    }
+
+    fn visit(&mut self, first: u32, bodies: &Bodies, joints: &Joints) {
+        let visit = |slot: u32, parent: usize, joint: u32| Visit {
+            slot,
+            parent,
+            joint,
+            mass: bodies.records[slot as usize].mass.mass,
+            anchors: 0,
+            heaviest: [Float32::ZERO; 2],
+        };
+        self.visits.clear();
+        self.visits.push(visit(first, 0, u32::MAX));
+        let mut position = 0;
+        while let Some(&Visit { slot, joint: upward, .. }) = self.visits.get(position) {
+            self.visited[slot as usize] = true;
+            for index in self.list_branches(slot, joints) {
+                let joint = self.own[index];
+                match *joints.moved(joint as usize) {
+                    [a, b] if joint != upward => {
+                        self.visits.push(visit(if a == slot { b } else { a }, position, joint));
+                    }
+                    [_] => self.visits[position].anchors += 1,
+                    _ => {}
+                }
+            }
+            position += 1;
+        }
+    }
+
+    /// Whether some body of the visited tree lies between two branches that outweigh it by `ratio`.
+    fn is_loaded(&mut self, ratio: Float32, bodies: &Bodies) -> bool {
+        let total = self.visits.iter().fold(Float32::ZERO, |total, visit| total + visit.mass);
+        let anchors: u32 = self.visits.iter().map(|visit| visit.anchors).sum();
+        for visit in &mut self.visits {
+            (0..visit.anchors.min(2)).for_each(|_| visit.weigh(total));
+        }
+        for position in (1..self.visits.len()).rev() {
+            let child = &mut self.visits[position];
+            child.weigh(if child.anchors < anchors { total } else { total - child.mass });
+            let child = *child;
+            let parent = &mut self.visits[child.parent];
+            parent.weigh(if child.anchors > 0 { total } else { child.mass });
+            parent.mass += child.mass;
+            parent.anchors += child.anchors;
+        }
+        let own = |visit: &Visit| bodies.records[visit.slot as usize].mass.mass;
+        self.visits.iter().any(|visit| visit.heaviest[1] > ratio * own(visit))
+    }
+
+    fn assemble(&mut self, joints: &Joints) {
+        let slots = self.visits.iter().map(|visit| visit.slot).collect();
+        let mut assembly = Assembly { bodies: slots, branches: Vec::new() };
+        for position in (0..self.visits.len()).rev() {
+            let Visit { slot, parent, joint: upward, .. } = self.visits[position];
+            let mut add = |joint: u32, (above, below): (usize, u32), above_slot: u32| {
+                let parent = usize::from(joints.specs[joint as usize].bodies[1] == above_slot);
+                let mut ends = [below; 2];
+                ends[parent] = above as u32 + 1;
+                let layout = joints.roles[joint as usize].layout.unwrap_or_default();
+                assembly.branches.push(Branch { joint, layout, ends, parent });
+            };
+            for index in self.list_branches(slot, joints) {
+                if joints.moved(self.own[index] as usize).len() == 1 {
+                    add(self.own[index], (position, 0), slot);
+                }
+            }
+            if position > 0 {
+                add(upward, (parent, position as u32 + 1), self.visits[parent].slot);
+            }
+        }
+        assembly.branches.iter().for_each(|branch| self.marks[branch.joint as usize] = Mark::Exact);
+        self.exact.push(assembly);
+    }
+}

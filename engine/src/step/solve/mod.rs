@@ -1,0 +1,206 @@
+//! Taking groups of islands through the substeps.
+//!
+//! A pack is one task from start to finish. The large islands run the same passes with each phase
+//! shared among the threads. Results go to the node's own output, for the commit to gather.
+
+mod passes;
+
+use isostep_kernels::body::Motion;
+use isostep_kernels::contact::Impulses;
+use isostep_kernels::solver::joint::{AssemblySolver, JointImpulses};
+use isostep_kernels::solver::{
+    BOUNCE_PASSES, BodyInput, BodyPass, Line, RowPass, Settings, SolverBody, SolverMass,
+    SolverPose, body_chunks,
+};
+use isostep_math::lanes::Float32x4;
+use isostep_schedule::{Tasks, per_worker, ranges};
+use passes::{BodyPasses, RowPasses};
+
+use super::Plan;
+use super::arrange::{Group, SPARE_BODIES};
+use super::pack::Share;
+use crate::dynamics::{Bodies, Contacts, Joints};
+use crate::rules::Constants;
+use crate::tuning::Tune;
+
+/// The output of one solver node, and its working memory.
+#[derive(Default)]
+pub(crate) struct Solved {
+    pub(super) motions: Vec<Motion>,
+    pub(super) impulses: Vec<Impulses>,
+    pub(super) joints: Vec<JointImpulses>,
+    scratch: Vec<Scratch>,
+}
+
+/// What one group is solved in. A thread uses the same one for pack after pack.
+#[derive(Default)]
+struct Scratch {
+    bodies: Vec<SolverBody>,
+    masses: Vec<SolverMass>,
+    poses: Vec<SolverPose>,
+    body_storage: Vec<Line>,
+    row_storage: Vec<Line>,
+    joint_storage: Vec<Line>,
+    assemblies: Vec<AssemblySolver>,
+}
+
+/// One group's part of its node's output.
+struct Results<'a> {
+    motions: &'a mut [Motion],
+    impulses: &'a mut [Impulses],
+    joints: &'a mut [JointImpulses],
+}
+
+macro_rules! solver_nodes {
+    ($($name:ident: $share:expr),*) => {$(
+        #[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
+        pub(super) fn $name(
+            tasks: &Tasks,
+            rules: &Constants,
+            tune: &Tune,
+            bodies: &Bodies,
+            contacts: &Contacts,
+            joints: &Joints,
+            plan: &Plan,
+            solved: &mut Solved,
+        ) {
+            Solver { settings: &rules.solver, tune, bodies, contacts, joints, plan }.run(tasks, $share, solved);
+        }
+    )*};
+}
+solver_nodes!(free: Share::Free, packs: Share::Packs, large: Share::Large);
+
+struct Solver<'a> {
+    settings: &'a Settings,
+    tune: &'a Tune,
+    bodies: &'a Bodies,
+    contacts: &'a Contacts,
+    joints: &'a Joints,
+    plan: &'a Plan,
+}
+
+/// The first `len` items, with the vector grown if need be. It grows by more than is asked, so that
+/// a count which wavers does not allocate at each new high.
+fn at_least<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
+    if items.capacity() < len {
+        *items = Vec::new();
+        items.reserve_exact(len + len / 2);
+    }
+    if items.len() < len {
+        items.resize(len, T::default());
+    }
+    &mut items[..len]
+}
+
+fn chunks_of(lines: &mut Vec<Line>, len: usize) -> &mut [Float32x4] {
+    &mut bytemuck::cast_slice_mut(at_least(lines, len.div_ceil(4)))[..len]
+}
+
+impl Solver<'_> {
+    fn run(&self, tasks: &Tasks, share: Share, solved: &mut Solved) {
+        let groups = self.plan.groups(share);
+        let Some(last) = groups.last().filter(|group| !group.slots.is_empty()) else { return };
+        let motions = at_least(&mut solved.motions, last.first_motion + last.slots.len());
+        let impulses = at_least(&mut solved.impulses, last.first_impulse + last.lanes.len());
+        let joints = at_least(&mut solved.joints, last.joints_end);
+        if solved.scratch.len() < tasks.threads() {
+            solved.scratch.resize_with(tasks.threads(), Scratch::default);
+        }
+        if share == Share::Large {
+            return self.solve(
+                tasks,
+                last,
+                &mut solved.scratch[0],
+                Results { motions, impulses, joints },
+            );
+        }
+        let (count, motion_count, impulse_count) = (groups.len(), motions.len(), impulses.len());
+        let parts = (
+            ranges(motions, count, |index| {
+                groups.get(index).map_or(motion_count, |group| group.first_motion)
+            }),
+            ranges(impulses, count, |index| {
+                groups.get(index).map_or(impulse_count, |group| group.first_impulse)
+            }),
+            ranges(joints, count, |index| {
+                groups.get(index).map_or(last.joints_end, |group| group.first_joint)
+            }),
+            per_worker(&mut solved.scratch),
+        );
+        tasks.for_each(count, parts, |index, (motions, impulses, joints, scratch)| {
+            self.solve(
+                &Tasks::serial(),
+                &groups[index],
+                scratch,
+                Results { motions, impulses, joints },
+            );
+        });
+    }
+
+    fn solve(&self, tasks: &Tasks, group: &Group, scratch: &mut Scratch, results: Results<'_>) {
+        let (count, width) = (group.slots.len(), self.tune.packing.backend.width());
+        let posed = group.joints_end > group.first_joint;
+        let bodies = at_least(&mut scratch.bodies, count + SPARE_BODIES);
+        let masses = at_least(&mut scratch.masses, count + SPARE_BODIES);
+        let poses = at_least(&mut scratch.poses, if posed { count + SPARE_BODIES } else { 0 });
+        bodies[count..].fill(SolverBody::default());
+        masses[count..].fill(SolverMass::default());
+        poses.iter_mut().skip(count).for_each(|pose| *pose = SolverPose::default());
+        if scratch.assemblies.len() < group.assemblies.len() {
+            scratch.assemblies.resize_with(group.assemblies.len(), AssemblySolver::default);
+        }
+
+        let Bodies { states, responses, loads, .. } = self.bodies;
+        let input = BodyInput { states, responses, loads };
+        let storage = chunks_of(&mut scratch.body_storage, count / width * body_chunks(width));
+        let mut each = BodyPasses { solver: self, tasks, slots: &group.slots, storage };
+        each.run(bodies, &mut masses[..count], |slots, masses| BodyPass::Begin {
+            input,
+            slots,
+            masses,
+        });
+        let mut rows = RowPasses {
+            solver: self,
+            tasks,
+            group,
+            masses,
+            contact_storage: chunks_of(
+                &mut scratch.row_storage,
+                group.row_starts[group.layouts.len()],
+            ),
+            joint_storage: chunks_of(&mut scratch.joint_storage, group.joint_chunks),
+            assemblies: &mut scratch.assemblies,
+        };
+        // Items of no size take no memory.
+        let (mut no_column, mut bouncy) = (vec![(); count], false);
+        for substep in 0..self.settings.substeps {
+            if substep > 0 {
+                each.run(bodies, &mut no_column, |_, _| BodyPass::Predict);
+            }
+            if posed {
+                each.run(bodies, &mut poses[..count], |_, poses| BodyPass::Publish(poses));
+            }
+            if substep == 0 {
+                bouncy = rows.run(bodies, poses, RowPass::Prepare);
+            } else if posed {
+                rows.run(bodies, poses, RowPass::Refresh);
+            }
+            rows.run(bodies, poses, RowPass::Project);
+            each.run(bodies, &mut no_column, |_, _| BodyPass::Advance);
+            rows.run(bodies, poses, RowPass::Relax);
+        }
+        rows.store(results.impulses, results.joints);
+        if bouncy && rows.run(bodies, poses, RowPass::Aim) {
+            for _ in 0..BOUNCE_PASSES {
+                if !rows.run(bodies, poses, RowPass::Bounce) {
+                    break;
+                }
+            }
+        }
+        each.run(bodies, results.motions, |slots, motions| BodyPass::Finish {
+            input,
+            slots,
+            motions,
+        });
+    }
+}
