@@ -41,7 +41,7 @@ pub(crate) struct Joints {
     /// The joints that were overloaded in this step.
     pub broken: Vec<u32>,
     free: Vec<u32>,
-    /// Rises whenever a joint comes, goes or changes its role.
+    /// Rises whenever a joint comes, goes, or changes its role or its anchors.
     pub version: u64,
     /// The largest id so far.
     pub last_id: u64,
@@ -126,6 +126,7 @@ impl Joints {
             self.terms[joint] = terms;
             self.exempt(joint, true, bodies, colliders);
         }
+        self.version += u64::from(spec.anchors != self.specs[joint].anchors);
         (self.specs[joint], self.terms[joint]) = (spec, terms);
         self.refit(joint, bodies, colours);
     }

@@ -1,16 +1,22 @@
 //! Lists the awake joints, and picks out the trees of them that must be solved exactly.
 //!
 //! A tree is one if it has a body between two branches that each far outweigh it. A branch that is
-//! anchored to a body which does not yield counts as the whole tree's weight. Of the joints in a
+//! anchored to a body which does not yield counts as the whole tree's weight, and a body that its
+//! joints turn very easily counts as lighter than it is. Of the joints in a
 //! loop, the one with the highest id is left to the colours.
 
 use std::ops::Range;
 
+use isostep_kernels::convert::{float, inverse_above, offset_vector};
 use isostep_kernels::solver::joint::{Assembly, Branch};
 use isostep_math::Float32;
+use isostep_math::lanes::Vec3;
 
 use super::pack::unite;
 use crate::dynamics::{Bodies, Joints};
+
+/// A rod that is joined at its ends has a leverage of six.
+const USUAL_LEVERAGE: Float32 = float(8.0);
 
 /// A body, in the breadth-first order of its tree.
 #[derive(Clone, Copy)]
@@ -79,7 +85,7 @@ impl Assemblies {
             let first = joints.leader(self.awake[position] as usize);
             if !self.visited[first as usize] {
                 self.visit(first, bodies, joints);
-                if self.is_loaded(ratio, bodies) {
+                if self.is_loaded(ratio, bodies, joints) {
                     self.assemble(joints);
                 }
             }
@@ -142,7 +148,7 @@ impl Assemblies {
     }
 
     /// Whether some body of the visited tree lies between two branches that outweigh it by `ratio`.
-    fn is_loaded(&mut self, ratio: Float32, bodies: &Bodies) -> bool {
+    fn is_loaded(&mut self, ratio: Float32, bodies: &Bodies, joints: &Joints) -> bool {
         let total = self.visits.iter().fold(Float32::ZERO, |total, visit| total + visit.mass);
         let anchors: u32 = self.visits.iter().map(|visit| visit.anchors).sum();
         for visit in &mut self.visits {
@@ -157,8 +163,7 @@ impl Assemblies {
             parent.mass += child.mass;
             parent.anchors += child.anchors;
         }
-        let own = |visit: &Visit| bodies.records[visit.slot as usize].mass.mass;
-        self.visits.iter().any(|visit| visit.heaviest[1] > ratio * own(visit))
+        self.visits.iter().any(|visit| visit.heaviest[1] > ratio * firmness(visit.slot, bodies, joints))
     }
 
     fn assemble(&mut self, joints: &Joints) {
@@ -185,4 +190,16 @@ impl Assemblies {
         assembly.branches.iter().for_each(|branch| self.marks[branch.joint as usize] = Mark::Exact);
         self.exact.push(assembly);
     }
+}
+
+/// A body's mass, scaled down if a push at one of its anchors turns it far more than it moves it.
+fn firmness(slot: u32, bodies: &Bodies, joints: &Joints) -> Float32 {
+    let own = &bodies.records[slot as usize].mass;
+    let leverage = |&joint: &u32| {
+        let spec = &joints.specs[joint as usize];
+        let lever = own.axes.conjugate().rotate(offset_vector(spec.anchors[usize::from(spec.bodies[1] == slot)]));
+        let arms = Vec3::all(lever.length_squared()) - lever.times(lever);
+        arms.dot(own.moments.to_array().map(|moment| own.mass * inverse_above(moment, Float32::ZERO)).into())
+    };
+    own.mass * (USUAL_LEVERAGE / joints.of_body(slot as usize).iter().map(leverage).fold(USUAL_LEVERAGE, Float32::max))
 }

@@ -1,5 +1,7 @@
 //! The loads that joints carry, and breaking under them.
 
+use isostep::math::Random;
+
 use crate::rigs::*;
 use crate::support::*;
 
@@ -66,6 +68,43 @@ fn a_loaded_chain_hardly_stretches() {
     for (links, load) in [(20, 0.0), (20, 10.0), (20, 100.0), (20, 1000.0), (100, 0.0), (5, 25.0)] {
         let stretch = stretch(awake(), links, load);
         assert!(stretch < 0.05, "{links} links, load {load}: {stretch}");
+    }
+}
+
+#[test]
+fn random_chains_of_light_and_heavy_bodies_gain_no_energy() {
+    for seed in 0..120 {
+        let (random, mut world) = (&mut Random::new(seed), world(awake()));
+        let mut any = || f64::from(random.below(1001)) / 500.0 - 1.0;
+        let (mut last, mut bodies) = (world.post([0.0, 1.0, 0.0]), Vec::new());
+        for link in 0..2 + seed % 6 {
+            let def = weighing(
+                [2.0, 40.0, 100.0, 300.0][(any() * 1.99 + 2.0) as usize],
+                [1.25 * link as f64, 0.3 * any(), 0.0],
+            );
+            let body = world.put(
+                def.velocity([any(), any(), 3.0 * any()]),
+                if any() > 0.0 { cube() } else { ShapeDef::capsule(0.4, 0.1) },
+            );
+            let (kind, variant) = (KINDS[(any() * 2.49 + 2.5) as usize], any());
+            let mut def = JointDef::new(kind, last, body).axis([any(), any(), 0.7]).anchor_b([
+                0.5 * any(),
+                0.3 * any(),
+                0.0,
+            ]);
+            if kind == JointKind::Slider || (kind != JointKind::Fixed && variant > 0.5) {
+                def = def.limits(-0.3, 0.2);
+            }
+            world.join(if variant < -0.5 { def.compliance(1e-6) } else { def });
+            bodies.push(body);
+            last = body;
+        }
+        let (start, weight) =
+            (world.energy(&bodies), bodies.iter().map(|&id| world.mass(id) * G).sum::<f64>());
+        for _ in 0..200 {
+            world.step().unwrap();
+            assert!(world.energy(&bodies) < start + weight * 0.1, "seed {seed}");
+        }
     }
 }
 
