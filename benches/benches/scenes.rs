@@ -9,11 +9,13 @@ use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 use isostep_scene::{Scene, Simulation};
 
 /// Name, size and frames. Each runs long enough for its bodies to be in lasting contact.
-const CASES: [(&str, usize, u64); 7] = [
+const CASES: [(&str, usize, u64); 9] = [
     ("crowd", 1000, 240),
     ("melee", 4000, 60),
     ("pile", 1000, 180),
     ("pyramids", 1100, 60),
+    ("chains", 1000, 120),
+    ("ragdolls", 550, 180),
     ("terrain", 512, 180),
     ("mixed", 720, 300),
     ("shapes", 200, 120),

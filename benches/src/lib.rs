@@ -6,6 +6,7 @@
 #![cfg_attr(not(feature = "peers"), forbid(unsafe_code))]
 #![deny(unsafe_code)]
 
+mod ball_joint;
 mod engines;
 mod judge;
 mod pose;

@@ -11,7 +11,8 @@ use crate::engines::Engine;
 use crate::judge::{self, Penetration};
 
 /// The built-in scenes that use only what every engine's harness passes on.
-pub const SCENES: [&str; 6] = ["crowd", "crowd100k", "melee", "pile", "pyramids", "terrain"];
+pub const SCENES: [&str; 7] =
+    ["crowd", "crowd100k", "melee", "pile", "pyramids", "chains", "terrain"];
 
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,8 @@ pub struct Measurement {
     pub peak_mb: Option<f64>,
     /// Overlaps after the last step.
     pub penetration: Penetration,
+    /// The widest gap in a joint after the last step, in millimetres, if there are joints.
+    pub joint_gap_mm: Option<f64>,
     /// The state hash after the last step, from an engine that has one.
     pub hash: Option<String>,
 }
@@ -73,11 +76,13 @@ impl Trial {
         // Read first, so that the judge's own memory is left out.
         let peak_mb = peak_resident_mb();
         let mean_ms = |total: Duration| 1000.0 * total.as_secs_f64() / frames as f64;
+        let poses = engine.poses()?;
         Ok(Measurement {
             step_ms: mean_ms(stepping),
             hash_ms: mean_ms(hashing),
             peak_mb,
-            penetration: judge::penetration(scene.bodies(), &engine.poses()?)?,
+            penetration: judge::penetration(&scene, &poses)?,
+            joint_gap_mm: judge::widest_gap_mm(&scene, &poses)?,
             hash: engine.hash(),
         })
     }

@@ -26,11 +26,19 @@ fn every_run_reports_the_hash_that_the_library_reaches() {
         report("--scenes pyramids --size 110 --frames 20 --rounds 2 --engines isostep,isostep4");
     assert_eq!(rows.len(), 4, "{text}");
     for row in rows {
-        assert_eq!(row[8], simulation.world().hash().to_string());
+        assert_eq!(*row.last().unwrap(), simulation.world().hash().to_string());
         let deepest_mm: f64 = row[7].split(' ').next().unwrap().parse().unwrap();
         assert!(0.0 < deepest_mm && deepest_mm < 10.0, "{text}");
     }
     assert!(text.contains("- met: pyramids: every run of Isostep ends on one hash"), "{text}");
+}
+
+#[test]
+fn chains_report_their_widest_gap() {
+    let (text, rows) =
+        report("--scenes chains --size 40 --frames 60 --rounds 1 --threads 1 --engines isostep");
+    let gap_mm: f64 = rows[0][8].parse().unwrap();
+    assert!(0.0 < gap_mm && gap_mm < 50.0, "{text}");
 }
 
 #[test]

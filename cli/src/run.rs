@@ -29,7 +29,7 @@ pub struct Args {
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
-    /// Write bodies and events to FILE as JSON Lines; `-` is standard output
+    /// Write bodies, joints, particles and events to FILE as JSON Lines; `-` is standard output
     #[arg(long, value_name = "FILE")]
     states: Option<PathBuf>,
     /// With --states, write only the first frame, every K-th and the last
@@ -169,6 +169,9 @@ fn summarise(
 ) -> io::Result<()> {
     writeln!(out, "scene            {name}")?;
     writeln!(out, "bodies           {}", HumanCount(world.body_count() as u64))?;
+    if world.joint_count() > 0 {
+        writeln!(out, "joints           {}", HumanCount(world.joint_count() as u64))?;
+    }
     writeln!(out, "frames           {}", HumanCount(world.frame()))?;
     writeln!(out, "threads          {}", world.threads())?;
     writeln!(out, "time a step      {:.3} ms", tally.ms_per_step())?;

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isostep::{BodyId, Event, World};
+use isostep::{BodyId, Event, JointId, World};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 
@@ -36,6 +36,9 @@ impl Recorder {
                 Event::ContactEnd { a, b, .. } => What::ContactEnd { a: a.get(), b: b.get() },
                 Event::SensorEnter { a, b, .. } => What::SensorEnter { a: a.get(), b: b.get() },
                 Event::SensorExit { a, b, .. } => What::SensorExit { a: a.get(), b: b.get() },
+                Event::JointBreak { joint, a, b, .. } => {
+                    What::JointBreak { joint: joint.get(), a: a.get(), b: b.get() }
+                }
                 Event::Range { body, quantity, .. } => {
                     What::Range { a: body.get(), quantity: quantity.name() }
                 }
@@ -50,7 +53,8 @@ impl Recorder {
         let line = Line {
             frame: world.frame(),
             hash: world.hash().to_string(),
-            bodies: Bodies(world),
+            bodies: Records { world, ids: world.body_ids(), read: BodyRecord::read },
+            joints: Records { world, ids: world.joint_ids(), read: JointRecord::read },
             cloths: [],
             events: &self.events,
         };
@@ -78,20 +82,25 @@ fn cannot_write(path: &Path) -> String {
 struct Line<'a> {
     frame: u64,
     hash: String,
-    bodies: Bodies<'a>,
+    bodies: Records<'a, BodyId, BodyRecord>,
+    joints: Records<'a, JointId, JointRecord>,
     /// Part of the format, and empty because the engine has no cloth.
     cloths: [(); 0],
     events: &'a [EventRecord],
 }
 
-/// Serialises straight from the world, with no copy of its bodies.
-struct Bodies<'a>(&'a World);
+/// Serialises straight from the world, one record at a time.
+struct Records<'a, Id, Record> {
+    world: &'a World,
+    ids: Vec<Id>,
+    read: fn(&World, Id) -> Result<Record, isostep::Error>,
+}
 
-impl Serialize for Bodies<'_> {
+impl<Id: Copy, Record: Serialize> Serialize for Records<'_, Id, Record> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
-        for id in self.0.body_ids() {
-            list.serialize_element(&BodyRecord::read(self.0, id).map_err(S::Error::custom)?)?;
+        for &id in &self.ids {
+            list.serialize_element(&(self.read)(self.world, id).map_err(S::Error::custom)?)?;
         }
         list.end()
     }
@@ -124,6 +133,26 @@ impl BodyRecord {
 }
 
 #[derive(Serialize)]
+struct JointRecord {
+    id: u64,
+    coordinate: f64,
+    force: [f64; 3],
+    torque: [f64; 3],
+}
+
+impl JointRecord {
+    fn read(world: &World, id: JointId) -> Result<Self, isostep::Error> {
+        let joint = world.joint(id)?;
+        Ok(Self {
+            id: id.get(),
+            coordinate: joint.coordinate().to_f64(),
+            force: joint.force().map(|part| part.to_f64()),
+            torque: joint.torque().map(|part| part.to_f64()),
+        })
+    }
+}
+
+#[derive(Serialize)]
 struct EventRecord {
     frame: u64,
     #[serde(flatten)]
@@ -137,5 +166,6 @@ enum What {
     ContactEnd { a: u64, b: u64 },
     SensorEnter { a: u64, b: u64 },
     SensorExit { a: u64, b: u64 },
+    JointBreak { joint: u64, a: u64, b: u64 },
     Range { a: u64, quantity: &'static str },
 }

@@ -2,7 +2,8 @@
 
 use isostep::{Axes, BodyDef, BodyId, BodyKind, MassDef, Rules, World};
 
-use crate::description::{Body, Combine, Kind, Mass, Settings};
+use crate::description::{Body, Combine, Contents, Kind, Mass, Settings};
+use crate::joining;
 use crate::place::Fault;
 use crate::workshop::{Workshop, shape_refusal};
 
@@ -38,13 +39,18 @@ pub(crate) fn rules(settings: &Settings) -> Rules {
         .maybe(settings.reuse_distance, Rules::reuse_distance)
         .maybe(settings.sleep_speed, Rules::sleep_speed)
         .maybe(settings.sleep_time, Rules::sleep_time)
+        .maybe(settings.exact_joints, Rules::exact_joints)
+        .maybe(settings.particle_steps, Rules::particle_steps)
 }
 
-/// Makes a world with these bodies in it.
-pub(crate) fn world(rules: Rules, bodies: &[Body], workshop: &Workshop) -> Result<World, Fault> {
+/// Makes a world with the scene's contents in it.
+pub(crate) fn world(rules: Rules, scene: &Contents, workshop: &Workshop) -> Result<World, Fault> {
     let mut world = World::new(rules).map_err(|error| refusal(&error).within("world"))?;
-    for (index, body) in bodies.iter().enumerate() {
+    for (index, body) in scene.bodies.iter().enumerate() {
         add(&mut world, body, workshop).map_err(|fault| fault.within_entry("body", index))?;
+    }
+    for (index, joint) in scene.joints.iter().enumerate() {
+        joining::add(&mut world, joint).map_err(|fault| fault.within_entry("joint", index))?;
     }
     Ok(world)
 }

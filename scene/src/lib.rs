@@ -26,6 +26,7 @@ mod description;
 mod error;
 mod file;
 pub mod import;
+mod joining;
 mod place;
 mod scene;
 mod shared;
@@ -36,7 +37,7 @@ mod workshop;
 
 pub use answers::Answer;
 pub use builtin::Builtin;
-pub use description::{Body, Geometry, Kind, Shape};
+pub use description::{Body, Geometry, Joint, Kind, Shape};
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;

@@ -7,13 +7,13 @@ use isostep::Rules;
 
 use crate::builtin::Builtin;
 use crate::definitions;
-use crate::description::{Body, Contents};
+use crate::description::{Body, Contents, Joint};
 use crate::error::Error;
 use crate::file::{Format, Library, Source};
 use crate::place::Fault;
 use crate::workshop::Workshop;
 
-/// A world's rules, its bodies, the commands to give them, and what to ask at the end.
+/// A world's rules, what is in it, the commands to give, and what to ask at the end.
 ///
 /// Reading a scene checks its form and its ids, and reads the files that it names. Whether each
 /// value is in range is judged when a [`Simulation`](crate::Simulation) is built from it.
@@ -100,6 +100,11 @@ impl Scene {
     /// The bodies, in the order written.
     pub fn bodies(&self) -> &[Body] {
         &self.contents.bodies
+    }
+
+    /// The joints, in the order written.
+    pub fn joints(&self) -> &[Joint] {
+        &self.contents.joints
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use isostep::{BodyId, Rules, World};
+use isostep::{BodyId, JointId, Rules, World};
 
 use crate::answers::{self, Answer, Asking};
 use crate::definitions;
-use crate::description::{Action, Command};
+use crate::description::{Action, Command, JointAction, Order};
 use crate::error::Error;
+use crate::joining;
 use crate::place::Fault;
 use crate::scene::{Origin, Scene};
 
@@ -45,7 +46,7 @@ impl Simulation {
     pub fn with_rules(scene: &Scene, rules: Rules) -> Result<Self, Error> {
         let queries = answers::prepare(&scene.contents.queries, &scene.workshop);
         let queries = queries.map_err(|fault| scene.origin.error(fault))?;
-        let world = definitions::world(rules, scene.bodies(), &scene.workshop);
+        let world = definitions::world(rules, &scene.contents, &scene.workshop);
         let walkers = scene.bodies().iter().enumerate().filter_map(|(index, body)| {
             Some(Walker { id: BodyId::new(body.id), index, steer: body.steer? })
         });
@@ -112,10 +113,8 @@ impl Simulation {
         while let Some(&(index, command)) = self.commands.front()
             && command.frame <= frame
         {
-            apply(&mut self.world, command).map_err(|error| {
-                let key = if error.field() == Some("body") { "body" } else { "value" };
-                definitions::reason(&error).within(key).within_entry("command", index)
-            })?;
+            let obeyed = obey(&mut self.world, command.order);
+            obeyed.map_err(|fault| fault.within_entry("command", index))?;
             self.commands.pop_front();
         }
         Ok(())
@@ -134,9 +133,25 @@ impl Simulation {
     }
 }
 
-fn apply(world: &mut World, command: Command) -> Result<(), isostep::Error> {
-    let id = BodyId::new(command.body);
-    match command.action {
+fn obey(world: &mut World, order: Order) -> Result<(), Fault> {
+    match order {
+        Order::Body(id, action) => apply(world, BodyId::new(id), action).map_err(|error| {
+            let key = if error.field() == Some("body") { "body" } else { "value" };
+            definitions::reason(&error).within(key)
+        }),
+        // It has broken, which the scene's author had no way to foresee.
+        Order::Joint(id, _) if world.joint(JointId::new(id)).is_err() => Ok(()),
+        Order::Joint(id, JointAction::Remove) => {
+            world.remove_joint(JointId::new(id)).map_err(|error| definitions::refusal(&error))
+        }
+        Order::Joint(id, JointAction::SetMotor(motor)) => {
+            joining::set_motor(world, JointId::new(id), motor).map_err(|f| f.within("value"))
+        }
+    }
+}
+
+fn apply(world: &mut World, id: BodyId, action: Action) -> Result<(), isostep::Error> {
+    match action {
         Action::Remove => world.remove_body(id),
         Action::SetPosition(value) => world.set_position(id, value),
         Action::SetRotation(value) => world.set_rotation(id, value),

@@ -1,5 +1,6 @@
 //! The built-in scenes have the bodies that their published figures were measured on.
 
+use isostep::JointKind;
 use isostep_scene::{Body, Builtin, Geometry, Kind, Scene};
 
 /// The first two draws of the jitter: the states 1015568748 and 1586005467, worked out apart.
@@ -106,6 +107,31 @@ fn pyramids_stand_in_ten_columns_of_twenty() {
     assert_eq!(bodies[1].position, [-58.5, 0.5, -38.0]);
     assert_eq!(bodies[56].position, [-58.5, 0.5, -34.0]);
     assert_eq!(bodies[11_000].position, [54.0, 9.5, 38.0]);
+}
+
+#[test]
+fn chains_are_five_hundred_rows_of_twenty_links_on_ball_joints() {
+    let scene = Scene::builtin("chains", None).unwrap();
+    let half = std::f64::consts::FRAC_1_SQRT_2;
+    assert_eq!((scene.bodies().len(), scene.joints().len()), (10_500, 10_000));
+    for (c, (bodies, joints)) in
+        scene.bodies().chunks(21).zip(scene.joints().chunks(20)).enumerate()
+    {
+        let z = c as f64 - 249.5;
+        assert_eq!((bodies[0].kind, bodies[0].position), (Kind::Static, [0.0, 12.0, z]));
+        assert!(bodies[0].shapes.is_empty());
+        for (i, (link, joint)) in bodies[1..].iter().zip(joints).enumerate() {
+            assert_eq!(link.position, [0.25 + 0.5 * i as f64, 12.0, z]);
+            assert_eq!(link.rotation, [0.0, 0.0, -half, half]);
+            assert_eq!(
+                link.shapes[0].geometry,
+                Geometry::Capsule { half_height: 0.15, radius: 0.1 }
+            );
+            assert_eq!((joint.kind, joint.bodies), (JointKind::Ball, [bodies[i].id, link.id]));
+            let end = if i == 0 { 0.0 } else { 0.25 };
+            assert_eq!(joint.anchors, [Some([0.0, end, 0.0]), Some([0.0, -0.25, 0.0])]);
+        }
+    }
 }
 
 #[test]

@@ -25,6 +25,10 @@ fn extent(scene: &str) -> (usize, u64) {
         "pile" => (120, 150),
         "pyramids" => (110, 40),
         "terrain" => (72, 140),
+        "chains" => (60, 60),
+        "ragdolls" => (44, 70),
+        "cart" => (40, 50),
+        "rigging" => (46, 120),
         "mixed" => (72, 300),
         "shapes" => (100, 60),
         _ => panic!("give `{scene}` a size and frames here, then rewrite the golden hashes"),
@@ -97,6 +101,10 @@ impl Fold {
                 Event::ContactEnd { a, b, .. } => self.event("end", &[a, b]),
                 Event::SensorEnter { a, b, .. } => self.event("enter", &[a, b]),
                 Event::SensorExit { a, b, .. } => self.event("exit", &[a, b]),
+                Event::JointBreak { joint, a, b, .. } => {
+                    self.event("break", &[a, b]);
+                    self.bytes(&joint.get().to_le_bytes());
+                }
                 Event::Range { body, quantity, .. } => self.event(quantity.name(), &[body]),
                 _ => panic!("fold {event:?} into the golden hash"),
             }
@@ -218,8 +226,15 @@ fn instruction_set() -> &'static str {
 #[test]
 fn every_scene_collides_and_reaches_its_golden_hash() {
     for run in golden_runs(&Tuning::default(), 1) {
-        assert!(run.collisions > 0, "nothing collided in {}", run.scene);
+        let work = match run.scene {
+            // The chains hang apart, and their links meet only in joints.
+            "chains" => run.most(|step| step.joints),
+            _ => run.collisions,
+        };
+        assert!(work > 0, "nothing met in {}", run.scene);
         assert!(run.scene != "mixed" || run.wakings > 0, "nothing slept and woke in mixed");
+        let exact = run.most(|step| step.exact_joints);
+        assert!(run.scene != "rigging" || exact > 0, "no joint was solved exactly in rigging");
     }
 }
 

@@ -134,6 +134,8 @@ fn every_optional_key_changes_the_state() {
         "reuse_distance = 0.03",
         "sleep_speed = 0.03",
         "sleep_time = 7",
+        "exact_joints = 7",
+        "particle_steps = 7",
     ];
     let body = [
         "gyroscopic = false",
@@ -186,6 +188,11 @@ fn every_built_in_scene_keeps_its_bodies_above_the_ground() {
             let [_, height, _] = body(&simulation, start.id).position().to_f64();
             let lowest = match builtin.name() {
                 "terrain" => -2.0,
+                "cart" => -0.5,
+                // Its shelf is 8 cm thick.
+                "rigging" => 0.035,
+                // Its forearms have a radius of 4 cm.
+                "ragdolls" => 0.02,
                 // Its bullets have a radius of 5 cm.
                 "shapes" => 0.04,
                 _ => 0.1,

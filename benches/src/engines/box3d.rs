@@ -10,6 +10,7 @@ use glam::DVec3;
 use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
 
 use super::{Running, whole_heights};
+use crate::ball_joint::BallJoint;
 use crate::pose::Pose;
 
 /// Box3D takes this with each step. It is the value that its manual recommends.
@@ -50,7 +51,19 @@ impl Box3d {
         };
         ensure!(usize::try_from(workers) == Ok(threads), "Box3D runs at most {workers} threads");
         scene.bodies().iter().try_for_each(|body| engine.add(body))?;
+        for joint in scene.joints() {
+            engine.join(&BallJoint::of(scene, joint)?);
+        }
         Ok(engine)
+    }
+
+    fn join(&mut self, joint: &BallJoint) {
+        // SAFETY: it takes no arguments and returns plain data.
+        let mut def = unsafe { b3::b3DefaultSphericalJointDef() };
+        [def.base.bodyIdA, def.base.bodyIdB] = joint.bodies.map(|index| self.bodies[index]);
+        [def.base.localFrameA.p, def.base.localFrameB.p] = joint.anchors.map(vector);
+        // SAFETY: the world and both bodies are alive, and the definition's pointer is null.
+        unsafe { b3::b3CreateSphericalJoint(self.world, &def) };
     }
 
     fn add(&mut self, body: &Body) -> Result<()> {

@@ -1,8 +1,8 @@
 //! The engines under comparison, behind one interface.
 //!
-//! Each gets the scene's gravity, rate, bodies and materials, with sleep off. Everything else stays
-//! at that engine's defaults, but that Rapier is asked to smooth a height field's inner edges, as the
-//! others always do.
+//! Each gets the scene's gravity, rate, bodies, joints and materials, with sleep off. Everything else
+//! stays at that engine's defaults, but that Rapier is asked to smooth a height field's inner edges
+//! and to keep jointed bodies from colliding, as the others do unasked.
 
 #[cfg(feature = "peers")]
 #[allow(unsafe_code)]

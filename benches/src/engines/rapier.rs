@@ -7,6 +7,7 @@ use rapier3d::prelude::{
 };
 
 use super::{Running, whole_heights};
+use crate::ball_joint::BallJoint;
 use crate::pose::Pose;
 
 pub(super) struct Rapier {
@@ -23,6 +24,14 @@ impl Rapier {
         world.configure_thread_pool(threads)?;
         let mut engine = Self { world, bodies: Vec::new(), walkers: Vec::new() };
         scene.bodies().iter().try_for_each(|body| engine.add(body))?;
+        for joint in scene.joints() {
+            let BallJoint { bodies: [a, b], anchors } = BallJoint::of(scene, joint)?;
+            let ball = rp::SphericalJointBuilder::new()
+                .local_anchor1(vector(anchors[0]))
+                .local_anchor2(vector(anchors[1]))
+                .contacts_enabled(false);
+            engine.world.insert_impulse_joint(engine.bodies[a], engine.bodies[b], ball);
+        }
         Ok(engine)
     }
 

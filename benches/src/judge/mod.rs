@@ -1,16 +1,19 @@
-//! Measures penetration from final poses alone, in the same way for every engine.
+//! Measures penetration and joint gaps from final poses alone, in the same way for every engine.
 
 mod field;
+mod gap;
 mod solid;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use isostep_scene::{Body, Geometry, Kind};
+use isostep_scene::{Geometry, Kind, Scene};
 use serde::{Deserialize, Serialize};
 
+use crate::ball_joint::BallJoint;
 use crate::pose::Pose;
 use field::Field;
+pub(crate) use gap::widest_gap_mm;
 use solid::Solid;
 
 /// Statistics of one depth for each pair of bodies that overlap. All are zero if none do.
@@ -31,8 +34,10 @@ struct Part {
     solid: Solid,
 }
 
-/// Judges `bodies` at `poses`. Pairs without a dynamic body do not count, as nothing parts them.
-pub(crate) fn penetration(bodies: &[Body], poses: &[Pose]) -> Result<Penetration> {
+/// Judges the scene's bodies at `poses`. Pairs that share a joint or have no dynamic body do not
+/// count, as nothing parts them.
+pub(crate) fn penetration(scene: &Scene, poses: &[Pose]) -> Result<Penetration> {
+    let bodies = scene.bodies();
     let mut parts = Vec::with_capacity(bodies.len());
     let mut fields = Vec::new();
     for (index, (body, pose)) in bodies.iter().zip(poses).enumerate() {
@@ -52,6 +57,10 @@ pub(crate) fn penetration(bodies: &[Body], poses: &[Pose]) -> Result<Penetration
         for part in parts.iter().filter(|part| part.is_dynamic) {
             note(&mut depths, [body, part.body], field.depth(&part.solid)?);
         }
+    }
+    for joint in scene.joints() {
+        let [a, b] = BallJoint::of(scene, joint)?.bodies;
+        depths.remove(&(a.min(b), a.max(b)));
     }
     Ok(summarise(depths.into_values().collect()))
 }
@@ -91,7 +100,7 @@ fn summarise(mut depths: Vec<f64>) -> Penetration {
 
 #[cfg(test)]
 mod tests {
-    use isostep_scene::{Format, Scene};
+    use isostep_scene::Format;
 
     use super::*;
 
@@ -131,9 +140,16 @@ mod tests {
         ]";
         let scene = Scene::parse("test", text, Format::Toml).unwrap();
         let at = |position| Pose::new(position, [0.0, 0.0, 0.0, 1.0]);
-        let judged = |last| penetration(scene.bodies(), &[at([0.0; 3]), at([0.0; 3]), at(last)]);
+        let judged = |last| penetration(&scene, &[at([0.0; 3]), at([0.0; 3]), at(last)]);
         let expected = Penetration { pairs: 1, max_mm: 375.0, p99_mm: 375.0 };
         assert_eq!(judged([5.0, 1.875, 0.0]).unwrap(), expected);
         assert!(judged([f64::NAN; 3]).is_err());
+    }
+
+    #[test]
+    fn links_that_share_a_joint_may_overlap() {
+        let scene = Scene::builtin("chains", Some(20)).unwrap();
+        let heap = vec![Pose::new([0.0; 3], [0.0, 0.0, 0.0, 1.0]); 21];
+        assert_eq!(penetration(&scene, &heap).unwrap().pairs, 20 * 19 / 2 - 19);
     }
 }

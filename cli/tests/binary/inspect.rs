@@ -8,8 +8,8 @@ fn every_listed_scene_runs() {
     let listing = folder.succeeds("scenes");
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(
-        names,
-        ["crowd", "crowd100k", "melee", "pile", "pyramids", "terrain", "mixed", "shapes"]
+        names.join(" "),
+        "crowd crowd100k melee pile pyramids chains terrain ragdolls cart mixed shapes rigging"
     );
     for name in names {
         assert_eq!(folder.json(&format!("run {name} --size 60 --frames 3 --json"))["frame"], 3);

@@ -35,6 +35,13 @@ fn no_steps_take_no_time() {
 }
 
 #[test]
+fn the_summary_counts_joints_only_where_there_are_any() {
+    let folder = Folder::new();
+    assert!(folder.succeeds("run chains --size 60 --frames 0").contains("\njoints           60\n"));
+    assert!(!folder.succeeds("run drop.toml --frames 0").contains("joints"));
+}
+
+#[test]
 fn the_summary_gives_speed_and_hash() {
     let folder = Folder::new();
     let summary = folder.succeeds("run Pyramids --size 1100 --frames 2");

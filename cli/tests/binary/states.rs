@@ -45,6 +45,7 @@ fn a_line_holds_the_exact_state_in_id_order() {
                 "mass": ball.mass().to_f64(), "asleep": false,
             },
         ],
+        "joints": [],
         "cloths": [],
         "events": [],
     });
@@ -61,6 +62,23 @@ fn events_between_lines_are_kept_with_their_own_frames() {
     assert_eq!(*begin, json!({ "frame": landed, "type": "contact_begin", "a": 1, "b": 2 }));
     assert_eq!(*end, json!({ "frame": 51, "type": "contact_end", "a": 1, "b": 2 }));
     assert_eq!(states("")[landed as usize]["events"], json!([begin]));
+}
+
+#[test]
+fn a_joint_gives_its_load_until_it_breaks() {
+    let folder = Folder::new();
+    let text = "body = [{ kind = 'static' }, { mass = 2, position = [0, -1, 0] }]
+        joint = [{ id = 7, type = 'distance', a = 1, b = 2, break_force = 100 }]
+        command = [{ frame = 20, type = 'force', body = 2, value = [0, -500, 0] }]";
+    folder.write("hook.toml", text);
+    folder.succeeds("run hook.toml --frames 30 --every 15 --states out.jsonl");
+    let lines = json_lines(&folder.read("out.jsonl"));
+    let joint = &lines[1]["joints"][0];
+    assert_eq!((&joint["id"], &joint["torque"]), (&json!(7), &json!([0.0, 0.0, 0.0])));
+    assert!(joint["coordinate"].as_f64().unwrap().abs() < 1e-3, "{joint}");
+    assert!((joint["force"][1].as_f64().unwrap() - 2.0 * 9.81).abs() < 0.1, "{joint}");
+    let broke = json!([{ "frame": 21, "type": "joint_break", "joint": 7, "a": 1, "b": 2 }]);
+    assert_eq!((&lines[2]["joints"], &lines[2]["events"]), (&json!([]), &broke));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use isostep::JointKind;
+
 use super::yard::LYING;
 use super::{groups_for, sine};
 use crate::description::{Body, Contents, Geometry, Kind, Settings, Shape};
@@ -13,15 +15,15 @@ use crate::shared::Shared;
 const WALKING_SPEED: f64 = 1.4;
 
 /// A linear congruential generator with the constants of Numerical Recipes.
-struct Jitter(u32);
+pub(super) struct Jitter(u32);
 
 impl Jitter {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(1)
     }
 
     /// Offsets along x and z, each from `-reach` up to `reach`.
-    fn draw(&mut self, reach: f64) -> [f64; 2] {
+    pub fn draw(&mut self, reach: f64) -> [f64; 2] {
         [(); 2].map(|()| {
             self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             reach * (f64::from(self.0 >> 16) / 32768.0 - 1.0)
@@ -30,16 +32,16 @@ impl Jitter {
 }
 
 /// Where item `index` of `count` lies in a row that is centred on zero, in spacings.
-fn centred(index: usize, count: usize) -> f64 {
+pub(super) fn centred(index: usize, count: usize) -> f64 {
     index as f64 - (count - 1) as f64 / 2.0
 }
 
 /// The side of the smallest square grid that has `cells` cells.
-fn side_for(cells: usize) -> usize {
+pub(super) fn side_for(cells: usize) -> usize {
     (cells - 1).isqrt() + 1
 }
 
-fn block(position: [f64; 3], half_extents: [f64; 3]) -> Body {
+pub(super) fn block(position: [f64; 3], half_extents: [f64; 3]) -> Body {
     Body::new(Kind::Static, position, [Shape::cuboid(half_extents)])
 }
 
@@ -149,6 +151,30 @@ pub(super) fn pyramids(size: usize) -> Contents {
                 let position = [x + centred(i, BASE - row), 0.5 + row as f64, z];
                 scene.bodies.push(Body::new(Kind::Dynamic, position, Arc::clone(&cube)));
             }
+        }
+    }
+    scene
+}
+
+/// Size changes the number of chains, never their length.
+pub(super) fn chains(size: usize) -> Contents {
+    const LINKS: usize = 20;
+    let count = groups_for(size, LINKS);
+    let settings = Settings { sleep: false, ..Settings::default() };
+    let mut scene = Contents { settings, ..Contents::default() };
+    scene.bodies.reserve_exact(count * (LINKS + 1));
+    scene.joints.reserve_exact(count * LINKS);
+    let (shapes, terms): (Arc<[Shape]>, _) = ([Shape::capsule(0.15, 0.1)].into(), Arc::default());
+    for chain in 0..count {
+        let z = centred(chain, count);
+        let (mut last, mut end) = (scene.add(Body::new(Kind::Static, [0.0, 12.0, z], [])), 0.0);
+        for i in 0..LINKS {
+            let link =
+                Body::new(Kind::Dynamic, [0.25 + 0.5 * i as f64, 12.0, z], Arc::clone(&shapes));
+            let link = scene.add(Body { rotation: LYING, ..link });
+            let anchors = [Some([0.0, end, 0.0]), Some([0.0, -0.25, 0.0])];
+            scene.join(JointKind::Ball, [last, link], anchors, &terms);
+            (last, end) = (link, 0.25);
         }
     }
     scene

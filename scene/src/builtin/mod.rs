@@ -4,13 +4,19 @@
 //! so every platform gets the same bits.
 
 mod benchmarks;
+mod cart;
 mod mixed;
+mod ragdolls;
+mod rigging;
 mod shapes;
 mod yard;
 
+use std::sync::Arc;
+
+use isostep::JointKind;
 use isostep::math::{Angle, Fixed64};
 
-use crate::description::Contents;
+use crate::description::{Body, Contents, Joint, Terms};
 use crate::error::Error;
 use crate::spelling::nearest;
 
@@ -24,7 +30,7 @@ pub struct Builtin {
     make: fn(usize) -> Contents,
 }
 
-static CATALOGUE: [Builtin; 8] = [
+static CATALOGUE: [Builtin; 12] = [
     Builtin {
         name: "crowd",
         summary: "two blocks of steered capsules walk into each other",
@@ -61,11 +67,32 @@ static CATALOGUE: [Builtin; 8] = [
         make: benchmarks::pyramids,
     },
     Builtin {
+        name: "chains",
+        summary: "chains of 20 capsules swing down from level",
+        size: 10_000,
+        frames: 300,
+        make: benchmarks::chains,
+    },
+    Builtin {
         name: "terrain",
         summary: "spheres and capsules roll down the hills of a height field",
         size: 5000,
         frames: 300,
         make: benchmarks::terrain,
+    },
+    Builtin {
+        name: "ragdolls",
+        summary: "ragdolls of 11 parts tumble down a flight of stairs",
+        size: 500 * ragdolls::PARTS,
+        frames: 600,
+        make: ragdolls::stairs,
+    },
+    Builtin {
+        name: "cart",
+        summary: "a sprung cart with driven wheels carries a crate over hills",
+        size: cart::BODIES,
+        frames: 600,
+        make: cart::carts,
     },
     Builtin {
         name: "mixed",
@@ -80,6 +107,13 @@ static CATALOGUE: [Builtin; 8] = [
         size: shapes::YARD_BODIES,
         frames: 300,
         make: shapes::yards,
+    },
+    Builtin {
+        name: "rigging",
+        summary: "a small yard with every kind of joint, motors, a break and a loaded chain",
+        size: rigging::YARD_BODIES,
+        frames: 300,
+        make: rigging::yards,
     },
 ];
 
@@ -138,6 +172,27 @@ impl Builtin {
             body.id = id;
         }
         Ok(contents)
+    }
+}
+
+impl Contents {
+    /// Returns the id that the body will get, as built-in bodies are numbered in order from 1.
+    fn add(&mut self, body: Body) -> u64 {
+        self.bodies.push(body);
+        self.bodies.len() as u64
+    }
+
+    /// Returns the joint's id.
+    fn join(
+        &mut self,
+        kind: JointKind,
+        bodies: [u64; 2],
+        anchors: [Option<[f64; 3]>; 2],
+        terms: &Arc<Terms>,
+    ) -> u64 {
+        let id = self.joints.len() as u64 + 1;
+        self.joints.push(Joint { id, kind, bodies, anchors, terms: Arc::clone(terms) });
+        id
     }
 }
 

@@ -1,8 +1,11 @@
 //! A square of ground with exhibits on it, which a scene repeats to reach its size.
 
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
 
-use crate::description::{Action, Body, Command, Contents, Kind, Shape};
+use isostep::JointKind;
+
+use crate::description::{Action, Body, Command, Contents, JointAction, Kind, Order, Shape, Terms};
 
 /// Half the side of a yard's ground, in metres.
 const HALF_YARD: f64 = 25.0;
@@ -12,6 +15,9 @@ const YARDS_A_ROW: usize = 100;
 
 /// Turns y to x.
 pub(super) const LYING: [f64; 4] = [0.0, 0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2];
+
+/// Turns y to z.
+pub(super) const ACROSS: [f64; 4] = [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2];
 
 pub(super) struct Yard<'a> {
     scene: &'a mut Contents,
@@ -33,14 +39,26 @@ impl<'a> Yard<'a> {
         [x + self.centre[0], y, z + self.centre[1]]
     }
 
-    /// Returns the id that the body will get, as built-in bodies are numbered in order from 1.
     pub fn add(&mut self, body: Body) -> u64 {
-        self.scene.bodies.push(Body { position: self.to_world(body.position), ..body });
-        self.scene.bodies.len() as u64
+        self.scene.add(Body { position: self.to_world(body.position), ..body })
+    }
+
+    /// A static body with no shape, to hang things from.
+    pub fn post(&mut self, position: [f64; 3]) -> u64 {
+        self.add(Body::new(Kind::Static, position, []))
+    }
+
+    /// Joins two bodies at a point in the second one's frame.
+    pub fn join(&mut self, kind: JointKind, bodies: [u64; 2], at: [f64; 3], terms: Terms) -> u64 {
+        self.scene.join(kind, bodies, [None, Some(at)], &Arc::new(terms))
     }
 
     pub fn command(&mut self, frame: u64, body: u64, action: Action) {
-        self.scene.commands.push(Command { frame, body, action });
+        self.scene.commands.push(Command { frame, order: Order::Body(body, action) });
+    }
+
+    pub fn command_joint(&mut self, frame: u64, joint: u64, action: JointAction) {
+        self.scene.commands.push(Command { frame, order: Order::Joint(joint, action) });
     }
 }
 

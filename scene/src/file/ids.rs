@@ -1,64 +1,114 @@
-//! Gives every body an id, and checks that each id in a file names exactly one living body.
+//! Gives every entry an id, and checks that each id in a file names exactly one living thing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::joint::check_degrees;
 use super::values::MAX_INTEGER;
-use crate::description::{Action, Body, Contents};
+use crate::description::{Action, Contents, JointAction, Order, UNNUMBERED};
 use crate::place::Fault;
 
-/// Refuses a repeated id, and counts on from the largest one for the bodies that have none.
-pub(super) fn number_bodies(bodies: &mut [Body]) -> Result<(), Fault> {
-    let mut last = bodies.iter().map(|body| body.id).max().unwrap_or(Body::UNNUMBERED);
-    let mut owners = HashMap::new();
-    for (index, body) in bodies.iter_mut().enumerate() {
-        let fault = |cause| Err(Fault::new(cause).within("id").within_entry("body", index));
-        if body.id == Body::UNNUMBERED {
-            if last == MAX_INTEGER {
-                return fault(format!("no id is left after {last}; give this body one"));
-            }
-            last += 1;
-            body.id = last;
-        } else if let Some(owner) = owners.insert(body.id, index) {
-            return fault(format!("duplicate id {}: body[{owner}] already has it", body.id));
-        }
-    }
-    Ok(())
-}
+/// An entry's list, its index there, and its id.
+type Entry<'a> = (&'static str, usize, &'a mut u64);
 
-/// Finds a command on a missing body now, and not after a long run up to its frame.
-pub(super) fn check_commands(contents: &Contents) -> Result<(), Fault> {
-    if contents.commands.is_empty() {
+/// Numbers the entries that have no id, and finds a mistaken one now and not after a long run.
+pub(super) fn settle(contents: &mut Contents) -> Result<(), Fault> {
+    let bodies = contents.bodies.iter_mut().enumerate();
+    number(bodies.map(|(index, body)| ("body", index, &mut body.id)).collect())?;
+    let joints = contents.joints.iter_mut().enumerate();
+    number(joints.map(|(index, joint)| ("joint", index, &mut joint.id)).collect())?;
+    if contents.joints.is_empty() && contents.commands.is_empty() && contents.queries.is_empty() {
         return Ok(());
     }
-    let mut removals: HashMap<u64, Option<u64>> =
-        contents.bodies.iter().map(|body| (body.id, None)).collect();
-    for (index, command) in contents.timetable() {
-        let fault = |cause| Err(Fault::new(cause).within("body").within_entry("command", index));
-        let id = command.body;
-        match removals.get_mut(&id) {
-            None => return fault(format!("there is no body with id {id}")),
-            Some(Some(frame)) => {
-                return fault(format!(
-                    "body {id} no longer exists: it is removed at frame {frame}"
-                ));
+
+    let mut bodies = Lives::new("body", contents.bodies.iter().map(|body| body.id));
+    for (index, joint) in contents.joints.iter().enumerate() {
+        for (key, id) in ["a", "b"].into_iter().zip(joint.bodies) {
+            bodies.check(id).map_err(|fault| fault.within(key).within_entry("joint", index))?;
+        }
+    }
+    for (index, query) in contents.queries.iter().enumerate() {
+        let checked = query.ignore.map_or(Ok(()), |id| bodies.check(id));
+        checked.map_err(|fault| fault.within("ignore").within_entry("query", index))?;
+    }
+    check_commands(contents, &mut bodies)
+}
+
+/// Refuses a repeated id, and counts on from the largest one for the entries that have none.
+fn number(entries: Vec<Entry<'_>>) -> Result<(), Fault> {
+    let mut last = entries.iter().map(|(_, _, id)| **id).max().unwrap_or(UNNUMBERED);
+    let mut owners = HashMap::new();
+    for (list, index, id) in entries {
+        let fault = |cause| Err(Fault::new(cause).within("id").within_entry(list, index));
+        if *id == UNNUMBERED {
+            if last == MAX_INTEGER {
+                return fault(format!("no id is left after {last}; give this entry one"));
             }
-            Some(removal) if command.action == Action::Remove => *removal = Some(command.frame),
-            Some(_) => {}
+            last += 1;
+            *id = last;
+        } else if let Some((list, owner)) = owners.insert(*id, (list, index)) {
+            return fault(format!("duplicate id {id}: {list}[{owner}] already has it"));
         }
     }
     Ok(())
 }
 
-pub(super) fn check_queries(contents: &Contents) -> Result<(), Fault> {
-    let mut ids = None;
-    for (index, query) in contents.queries.iter().enumerate() {
-        let all = || contents.bodies.iter().map(|body| body.id).collect::<HashSet<_>>();
-        if let Some(id) = query.ignore
-            && !ids.get_or_insert_with(all).contains(&id)
-        {
-            let fault = Fault::new(format!("there is no body with id {id}"));
-            return Err(fault.within("ignore").within_entry("query", index));
-        }
+/// The things of one kind, each with the frame at which a command has removed it.
+struct Lives {
+    noun: &'static str,
+    removals: HashMap<u64, Option<u64>>,
+}
+
+impl Lives {
+    fn new(noun: &'static str, ids: impl Iterator<Item = u64>) -> Self {
+        Self { noun, removals: ids.map(|id| (id, None)).collect() }
     }
-    Ok(())
+
+    fn check(&self, id: u64) -> Result<(), Fault> {
+        let noun = self.noun;
+        Err(Fault::new(match self.removals.get(&id) {
+            Some(None) => return Ok(()),
+            Some(Some(at)) => format!("{noun} {id} no longer exists: it is removed at frame {at}"),
+            None => format!("there is no {noun} with id {id}"),
+        }))
+    }
+
+    fn remove(&mut self, id: u64, frame: u64) {
+        self.removals.insert(id, Some(frame));
+    }
+}
+
+fn check_commands(contents: &Contents, bodies: &mut Lives) -> Result<(), Fault> {
+    let by_id: HashMap<_, _> = contents.joints.iter().map(|joint| (joint.id, joint)).collect();
+    let mut joints = Lives::new("joint", by_id.keys().copied());
+    let mut check = |frame, order| {
+        match order {
+            Order::Body(id, action) => {
+                bodies.check(id).map_err(|fault| fault.within("body"))?;
+                if action == Action::Remove {
+                    bodies.remove(id, frame);
+                }
+            }
+            Order::Joint(id, action) => {
+                joints.check(id).map_err(|fault| fault.within("joint"))?;
+                for body in by_id[&id].bodies {
+                    bodies.check(body).map_err(|Fault { cause, .. }| {
+                        Fault::new(format!("joint {id} goes with its body, and {cause}"))
+                            .within("joint")
+                    })?;
+                }
+                match action {
+                    JointAction::Remove => joints.remove(id, frame),
+                    JointAction::SetMotor(None) => {}
+                    JointAction::SetMotor(Some(motor)) => {
+                        check_degrees(motor.degrees, by_id[&id].kind)
+                            .map_err(|fault| fault.within("value"))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    };
+    contents.timetable().into_iter().try_for_each(|(index, command)| {
+        check(command.frame, command.order).map_err(|f: Fault| f.within_entry("command", index))
+    })
 }

@@ -4,6 +4,7 @@ mod body;
 mod command;
 mod geometry;
 mod ids;
+mod joint;
 mod library;
 mod node;
 mod query;

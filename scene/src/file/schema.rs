@@ -5,7 +5,7 @@ use super::node::Node;
 use super::source::Section;
 use super::table::{Table, repeated_key, unknown_key, unsupported};
 use super::values::{choice, entries, flag, frame, number, numbers, unsigned};
-use super::{body, command, ids, query};
+use super::{body, command, ids, joint, query};
 use crate::description::{Combine, Contents, Settings};
 use crate::place::Fault;
 
@@ -25,7 +25,7 @@ impl Reader {
         let Some(index) = KEYS.iter().position(|&known| known == key) else {
             return Err(unknown_key(key, "a scene", KEYS));
         };
-        let continues = section.may_continue && matches!(key, "body" | "command" | "query");
+        let continues = section.may_continue && !matches!(key, "version" | "world");
         if std::mem::replace(&mut self.seen[index], true) && !continues {
             return Err(repeated_key(key));
         }
@@ -38,28 +38,15 @@ impl Reader {
         node: Node<'_>,
         library: &mut Library,
     ) -> Result<(), Fault> {
-        let Contents { settings, bodies, commands, queries } = &mut self.contents;
+        let (Contents { settings, bodies, joints, commands, queries }, list) =
+            (&mut self.contents, (key, node));
         match key {
             "version" => check_version(node)?,
             "world" => *settings = read_world(node)?,
-            "body" => {
-                for entry in entries(node, key)? {
-                    let body = body::read(entry, bodies.last(), library);
-                    bodies.push(body.map_err(|fault| fault.within(bodies.len()))?);
-                }
-            }
-            "command" => {
-                for entry in entries(node, key)? {
-                    let command = command::read(entry);
-                    commands.push(command.map_err(|fault| fault.within(commands.len()))?);
-                }
-            }
-            "query" => {
-                for entry in entries(node, key)? {
-                    let query = query::read(entry, library);
-                    queries.push(query.map_err(|fault| fault.within(queries.len()))?);
-                }
-            }
+            "body" => extend(bodies, list, |node, last| body::read(node, last, library))?,
+            "joint" => extend(joints, list, joint::read)?,
+            "command" => extend(commands, list, |node, _| command::read(node))?,
+            "query" => extend(queries, list, |node, _| query::read(node, library))?,
             _ if entries(node, key).is_ok_and(|entries| entries.is_empty()) => {}
             _ => return Err(unsupported(&format!("`{key}` is"))),
         }
@@ -67,11 +54,22 @@ impl Reader {
     }
 
     pub fn finish(mut self) -> Result<Contents, Fault> {
-        ids::number_bodies(&mut self.contents.bodies)?;
-        ids::check_commands(&self.contents)?;
-        ids::check_queries(&self.contents)?;
+        ids::settle(&mut self.contents)?;
         Ok(self.contents)
     }
+}
+
+/// Adds a section's entries to `list`. `read` also gets the entry before the one that it reads.
+fn extend<T>(
+    list: &mut Vec<T>,
+    (key, node): (&str, Node<'_>),
+    mut read: impl FnMut(Node<'_>, Option<&T>) -> Result<T, Fault>,
+) -> Result<(), Fault> {
+    for entry in entries(node, key)? {
+        let entry = read(entry, list.last()).map_err(|fault| fault.within(list.len()))?;
+        list.push(entry);
+    }
+    Ok(())
 }
 
 fn check_version(node: Node<'_>) -> Result<(), Fault> {
@@ -98,6 +96,8 @@ const WORLD_KEYS: &[&str] = &[
     "reuse_distance",
     "sleep_speed",
     "sleep_time",
+    "exact_joints",
+    "particle_steps",
 ];
 
 fn read_world(node: Node<'_>) -> Result<Settings, Fault> {
@@ -113,6 +113,8 @@ fn read_world(node: Node<'_>) -> Result<Settings, Fault> {
         reuse_distance: table.optional("reuse_distance", number)?,
         sleep_speed: table.optional("sleep_speed", number)?,
         sleep_time: table.optional("sleep_time", number)?,
+        exact_joints: table.optional("exact_joints", number)?,
+        particle_steps: table.optional("particle_steps", unsigned)?,
         ..Settings::default()
     };
     table.update("gravity", numbers, &mut world.gravity)?;

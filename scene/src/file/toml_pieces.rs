@@ -3,6 +3,7 @@
 //! The TOML parser holds tokens, events and a tree for all that it is given, tens of times the size
 //! of the text. Given one piece at a time, it needs a few megabytes for a scene of any length.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use toml_parser::lexer::TokenKind;
@@ -25,20 +26,20 @@ pub(super) fn pieces(text: &str) -> Vec<Range<usize>> {
 
 fn safe_cuts(text: &str) -> Vec<usize> {
     let mut cuts = Vec::new();
-    let (mut last_body, mut last_query) = (None, None);
+    let mut last_entries = HashMap::new();
     for offset in header_offsets(text) {
         let header = &text[offset..];
-        if header.starts_with("[[body]]") {
-            last_body = Some(offset);
-        } else if header.starts_with("[[query]]") {
-            last_query = Some(offset);
-        } else if !header.starts_with("[[command]]") {
-            // This may be a shape, which belongs to the last body or query however far back.
-            let owner = if header.starts_with("[query.") { last_query } else { last_body };
+        let key = header.trim_start_matches(['[', ' ', '\t', '"', '\'']);
+        let (name, rest) = key.split_at(key.bytes().take_while(u8::is_ascii_lowercase).count());
+        let stands_alone = rest.trim_start_matches([' ', '\t', '"', '\'']).starts_with(']');
+        if !stands_alone {
+            // Such as a shape or a motor, which belongs to the last entry of its list however far back.
+            let owner = last_entries.get(name).copied();
             cuts.truncate(cuts.partition_point(|&cut| Some(cut) <= owner));
-            continue;
+        } else if header.starts_with("[[") {
+            last_entries.insert(name, offset);
+            cuts.push(offset);
         }
-        cuts.push(offset);
     }
     cuts
 }
@@ -84,6 +85,12 @@ mod tests {
     fn a_shape_stays_with_its_query_across_a_body() {
         let text = "[[query]]\n[[body]]\n[query.shape]\n[[query]]\n[query.shape]\n";
         assert_eq!(safe_cuts(text), [0, text.rfind("[[query]]").unwrap()]);
+    }
+
+    #[test]
+    fn a_motor_stays_with_its_joint_however_the_headers_are_written() {
+        let text = "[[body]]\n[[ 'joint' ]]\n[[body]]\n[world]\n[ \"joint\" . motor ]\n";
+        assert_eq!(safe_cuts(text), [0, text.find("[[ ").unwrap()]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The comparison of engines: time, memory and penetration, held against Box3D's.
+//! The comparison of engines: time, memory and quality, held against Box3D's.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,10 @@ const PENETRATION_FACTOR: f64 = 1.25;
 /// ...or this many millimetres, below which nobody sees a difference.
 const PENETRATION_FLOOR_MM: f64 = 1.0;
 
-const HEADER: [&str; 9] = [
+/// On a scene of joints, we must be this many times as fast as Box3D.
+const JOINT_SPEED_UP: f64 = 1.5;
+
+const HEADER: [&str; 10] = [
     "Scene",
     "Threads",
     "Engine",
@@ -23,6 +26,7 @@ const HEADER: [&str; 9] = [
     "Time / Rapier",
     "Peak MB",
     "Penetration, max / 99th, mm",
+    "Joint gap, mm",
     "Final hash",
 ];
 
@@ -62,12 +66,17 @@ fn row(series: &Series, peers: [Option<&Series>; 2]) -> [String; HEADER.len()] {
         to_rapier,
         series.peak_mb().map_or(String::new(), |peak| format!("{peak:.1}")),
         format!("{:.2} / {:.2}", series.median(|round| round.penetration.max_mm), p99_mm(series)),
+        gap_mm(series).map_or(String::new(), |gap| format!("{gap:.2}")),
         series.rounds[0].hash.clone().unwrap_or_default(),
     ]
 }
 
 fn p99_mm(series: &Series) -> f64 {
     series.median(|round| round.penetration.p99_mm)
+}
+
+fn gap_mm(series: &Series) -> Option<f64> {
+    series.median_of_all(|round| round.joint_gap_mm)
 }
 
 fn targets(ours: &Series, box3d: &Series) -> Vec<Target> {
@@ -77,13 +86,16 @@ fn targets(ours: &Series, box3d: &Series) -> Vec<Target> {
         Target { met: figure <= limit, claim }
     };
     let allowed_mm = (PENETRATION_FACTOR * p99_mm(box3d)).max(PENETRATION_FLOOR_MM);
+    let gaps = gap_mm(ours).zip(gap_mm(box3d));
+    let allowed_time = if gaps.is_some() { 1.0 / JOINT_SPEED_UP } else { 1.0 };
     let mut targets = vec![
-        at_most("time over Box3D's", ours.time_ratio(box3d), 1.0),
+        at_most("time over Box3D's", ours.time_ratio(box3d), allowed_time),
         at_most("99th percentile of penetration in mm", p99_mm(ours), allowed_mm),
     ];
     if let (Some(peak), Some(limit)) = (ours.peak_mb(), box3d.peak_mb()) {
         targets.push(at_most("peak memory in MB", peak, limit));
     }
+    targets.extend(gaps.map(|(gap, limit)| at_most("the widest joint gap in mm", gap, limit)));
     targets
 }
 
@@ -112,6 +124,19 @@ mod tests {
     fn each_target_is_met_at_its_limit_and_missed_past_it() {
         assert_eq!(verdicts([10.0, 25.0, 64.0], [10.0, 20.0, 64.0]), [true; 3]);
         assert_eq!(verdicts([10.1, 25.1, 64.1], [10.0, 20.0, 64.0]), [false; 3]);
+    }
+
+    #[test]
+    fn joints_must_be_half_as_fast_again_and_no_looser() {
+        let run = |engine, step_ms, gap| {
+            series(engine, [Measurement { step_ms, joint_gap_mm: Some(gap), ..Default::default() }])
+        };
+        let verdicts = |step_ms, gap| -> Vec<_> {
+            let (ours, box3d) = (run(Engine::Isostep, step_ms, gap), run(Engine::Box3d, 3.0, 9.0));
+            targets(&ours, &box3d).iter().map(|target| target.met).collect()
+        };
+        assert_eq!(verdicts(2.0, 9.0), [true; 3]);
+        assert_eq!(verdicts(2.1, 9.1), [false, true, false]);
     }
 
     #[test]

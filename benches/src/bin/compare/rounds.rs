@@ -19,12 +19,17 @@ impl Series {
         median(self.rounds.iter().map(figure).collect())
     }
 
+    /// The median of a figure, if every round has it.
+    pub fn median_of_all(&self, figure: impl Fn(&Measurement) -> Option<f64>) -> Option<f64> {
+        self.rounds.iter().map(figure).collect::<Option<_>>().map(median)
+    }
+
     pub fn step_ms(&self) -> f64 {
         self.median(|round| round.step_ms)
     }
 
     pub fn peak_mb(&self) -> Option<f64> {
-        self.rounds.iter().map(|round| round.peak_mb).collect::<Option<_>>().map(median)
+        self.median_of_all(|round| round.peak_mb)
     }
 
     /// This series' time a step over `other`'s.

@@ -3,10 +3,17 @@
 //! Nothing here is range-checked: the engine is the one judge of what it can simulate. An `Option`
 //! that is `None` leaves the engine's default in force.
 
+mod joint;
+
 use std::sync::Arc;
 
 use crate::import::{Grid, Model};
 use crate::shared::Shared;
+pub use joint::Joint;
+pub(crate) use joint::{Degrees, Goal, Motor, Terms};
+
+/// The id of an entry that has yet to be given one.
+pub(crate) const UNNUMBERED: u64 = 0;
 
 const IDENTITY: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
@@ -29,6 +36,8 @@ pub(crate) struct Settings {
     pub reuse_distance: Option<f64>,
     pub sleep_speed: Option<f64>,
     pub sleep_time: Option<f64>,
+    pub exact_joints: Option<f64>,
+    pub particle_steps: Option<u32>,
 }
 
 impl Default for Settings {
@@ -50,6 +59,8 @@ impl Default for Settings {
             reuse_distance: None,
             sleep_speed: None,
             sleep_time: None,
+            exact_joints: None,
+            particle_steps: None,
         }
     }
 }
@@ -104,12 +115,9 @@ pub struct Body {
 }
 
 impl Body {
-    /// The id of a body that has yet to be given one.
-    pub(crate) const UNNUMBERED: u64 = 0;
-
     pub(crate) fn new(kind: Kind, position: [f64; 3], shapes: impl Into<Arc<[Shape]>>) -> Self {
         Self {
-            id: Self::UNNUMBERED,
+            id: UNNUMBERED,
             kind,
             position,
             rotation: IDENTITY,
@@ -289,12 +297,24 @@ pub(crate) enum Question {
     Closest { position: [f64; 3], max_distance: f64 },
 }
 
-/// Something done to a body when the world has reached `frame`.
+/// Something done when the world has reached `frame`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Command {
     pub frame: u64,
-    pub body: u64,
-    pub action: Action,
+    pub order: Order,
+}
+
+/// An id, and what is done to its owner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Order {
+    Body(u64, Action),
+    Joint(u64, JointAction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum JointAction {
+    Remove,
+    SetMotor(Option<Motor>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -315,6 +335,7 @@ pub(crate) enum Action {
 pub(crate) struct Contents {
     pub settings: Settings,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
     /// In the order written, so that an index names a place in the file.
     pub commands: Vec<Command>,
     pub queries: Vec<Query>,
