@@ -2,7 +2,7 @@
 
 use isostep_kernels::target::Refusal;
 
-use crate::{BodyId, JointId, ShapeId};
+use crate::{BodyId, JointId, ParticleId, ShapeId};
 
 /// Why a call was refused. The world is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum Error {
     /// No shape has this id.
     #[error("shape: there is no {0}")]
     UnknownShape(ShapeId),
-    /// A body already has this id.
+    /// A body or a set of particles already has this id.
     #[error("id: a body already has id {0}")]
     RepeatedId(BodyId),
     /// No joint has this id.
@@ -32,6 +32,12 @@ pub enum Error {
     /// A joint already has this id.
     #[error("id: a joint already has id {0}")]
     RepeatedJointId(JointId),
+    /// No set of particles has this id.
+    #[error("set: no set of particles has id {0}")]
+    UnknownParticleSet(BodyId),
+    /// No particle has this id.
+    #[error("particle: there is no {0}")]
+    UnknownParticle(ParticleId),
     /// The calling thread would round differently from every other.
     #[error(
         "this thread flushes subnormal floats to zero or does not round to nearest, which would \
@@ -47,6 +53,8 @@ impl Error {
             Self::Invalid { field, .. } => Some(field),
             Self::UnknownBody(_) => Some("body"),
             Self::UnknownShape(_) => Some("shape"),
+            Self::UnknownParticleSet(_) => Some("set"),
+            Self::UnknownParticle(_) => Some("particle"),
             Self::UnknownJoint(_) => Some("joint"),
             Self::RepeatedId(_) | Self::RepeatedJointId(_) => Some("id"),
             Self::FloatEnvironment => None,

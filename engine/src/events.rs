@@ -57,7 +57,7 @@ pub enum Event {
     /// A value was held at its limit.
     #[non_exhaustive]
     Range {
-        /// Whose value.
+        /// The body, or the set of particles.
         body: BodyId,
         /// Which value.
         quantity: Quantity,

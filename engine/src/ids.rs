@@ -1,4 +1,4 @@
-//! The names of bodies, joints and shapes. Every order in the engine comes from them.
+//! The names of bodies, joints, shapes and particles. Every order in the engine comes from them.
 
 use std::fmt;
 
@@ -29,7 +29,8 @@ macro_rules! numbered {
 }
 
 numbered! {
-    /// Names a body. Ids are positive, and are given by the caller or by the world's counter.
+    /// Names a body or a set of particles. Ids are positive, and are given by the caller or by the
+    /// world's counter.
     BodyId
 }
 
@@ -66,5 +67,36 @@ impl ShapeId {
 impl fmt::Display for ShapeId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "shape {} of body {}", self.ordinal, self.body)
+    }
+}
+
+/// Names a particle by its set and its ordinal: a set numbers its particles from zero as they are
+/// added, and never uses a number twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ParticleId {
+    set: BodyId,
+    ordinal: u32,
+}
+
+impl ParticleId {
+    /// The id of a set's particle.
+    pub const fn new(set: BodyId, ordinal: u32) -> Self {
+        Self { set, ordinal }
+    }
+
+    /// The set that has the particle.
+    pub const fn set(self) -> BodyId {
+        self.set
+    }
+
+    /// How many particles the set had been given before this one.
+    pub const fn ordinal(self) -> u32 {
+        self.ordinal
+    }
+}
+
+impl fmt::Display for ParticleId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "particle {} of set {}", self.ordinal, self.set)
     }
 }

@@ -145,6 +145,10 @@ pub(crate) fn rate(field: &'static str, value: Vector) -> Result<[i32; 3], Error
     components(value, |part| Ok(distance(field, part, -RATE_LIMIT..=RATE_LIMIT)? as i32))
 }
 
+pub(crate) fn wind(value: Vector) -> Result<Vec3, Error> {
+    vector("wind", value, -RATE_LIMIT..=RATE_LIMIT)
+}
+
 pub(crate) fn rotation(field: &'static str, value: Quaternion) -> Result<Rotation, Error> {
     Rotation::try_from(value).map_err(refused(field))
 }
@@ -169,4 +173,20 @@ pub(crate) fn derived(
         Error::Invalid { reason, .. } => Error::invalid(field, format!("{what} {reason}")),
         other => other,
     })
+}
+
+/// Converts every item, and says which one is refused.
+pub(crate) fn each<T, U>(
+    items: impl IntoIterator<Item = T>,
+    convert: impl Fn(T) -> Result<U, Error>,
+) -> Result<Vec<U>, Error> {
+    let numbered = |(index, item): (usize, T)| {
+        convert(item).map_err(|error| match error {
+            Error::Invalid { field, reason } => {
+                Error::invalid(field, format!("item {index} {reason}"))
+            }
+            other => other,
+        })
+    };
+    items.into_iter().enumerate().map(numbered).collect()
 }

@@ -105,6 +105,12 @@ impl Notes {
     /// Its position was held within range.
     pub const POSITION: Self = Self(8);
 
+    /// Those of two things together, which are calm only if both are.
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self((self.0 | other.0) ^ ((self.0 ^ other.0) & Self::CALM.0))
+    }
+
     /// Whether `note` is among these.
     #[inline]
     pub fn has(self, note: Self) -> bool {

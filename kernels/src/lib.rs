@@ -17,6 +17,7 @@ pub mod form;
 pub mod hull;
 pub mod mass;
 pub mod narrow;
+pub mod particle;
 pub mod polyhedron;
 pub mod shape;
 pub mod solver;

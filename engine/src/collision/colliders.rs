@@ -12,8 +12,8 @@ use isostep_math::{Float32, Offset, Pose, Random, Rotation};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Shape;
 use super::lazy::LazyIndex;
+use super::{Filter, Shape};
 use crate::{ShapeId, hash};
 
 /// The most bodies, the most shapes and the most joints in a world.
@@ -31,6 +31,8 @@ pub(crate) struct Owner {
     pub spins: bool,
     /// It is kept from passing through bodies that move.
     pub ccd: bool,
+    /// It stands in for a set of particles, and only queries see its shape.
+    pub ghost: bool,
 }
 
 /// The part of a shape that every frame reads.
@@ -249,7 +251,7 @@ impl Colliders {
                 && !self.is_exempt(first.owner.slot, second.owner.slot)
         };
         let possible = suited
-            && !(first.removed || second.removed)
+            && !(first.removed || second.removed || first.owner.ghost || second.owner.ghost)
             && first.owner.slot != second.owner.slot
             && self.shapes[i].filter.allows(self.shapes[j].filter);
         let in_order = (first.owner.yields, self.ids[i]) < (second.owner.yields, self.ids[j]);
@@ -272,6 +274,14 @@ impl Colliders {
             self.exempt.remove(&key);
         }
         changed
+    }
+
+    /// Whether particles with this filter collide with a shape.
+    #[inline]
+    pub fn stops_particles(&self, slot: u32, filter: Filter) -> bool {
+        let collider = &self.hot[slot as usize];
+        !(collider.sensor || collider.removed || collider.owner.ghost)
+            && self.shapes[slot as usize].filter.allows(filter)
     }
 
     /// Whether either shape is a sensor.

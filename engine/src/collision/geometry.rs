@@ -9,6 +9,7 @@ use isostep_kernels::target::Refusal;
 use isostep_kernels::{hull, triangles, volume};
 use isostep_math::{Number, Offset, Vector};
 
+use crate::input::each;
 use crate::{Error, input};
 
 /// A convex hull. Clones share it.
@@ -169,22 +170,6 @@ impl Sdf {
         let voxel = input::size("voxel_size", voxel_size.into())?;
         Ok(Self(Arc::new(volume::Sdf::bake(&mesh.0.mesh, Some(voxel))?)))
     }
-}
-
-/// Converts every item, and says which one is refused.
-fn each<T, U>(
-    items: impl IntoIterator<Item = T>,
-    convert: impl Fn(T) -> Result<U, Error>,
-) -> Result<Vec<U>, Error> {
-    let numbered = |(index, item): (usize, T)| {
-        convert(item).map_err(|error| match error {
-            Error::Invalid { field, reason } => {
-                Error::invalid(field, format!("item {index} {reason}"))
-            }
-            other => other,
-        })
-    };
-    items.into_iter().enumerate().map(numbered).collect()
 }
 
 fn offsets(

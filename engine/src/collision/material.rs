@@ -51,14 +51,19 @@ impl Material {
     }
 }
 
+/// The friction of a pair.
+#[inline]
+pub(crate) fn mean_friction(a: Float32, b: Float32) -> Float32 {
+    if a == b { a } else { (a * b).sqrt() }
+}
+
 /// The surface of a pair.
 #[inline]
 pub(crate) fn combined(a: Surface, b: Surface, restitution: Combine) -> Surface {
-    let mean = |x: Float32, y: Float32| if x == y { x } else { (x * y).sqrt() };
-    let friction = mean(a.friction, b.friction);
+    let friction = mean_friction(a.friction, b.friction);
     Surface {
         friction,
-        static_friction: mean(a.static_friction, b.static_friction).max(friction),
+        static_friction: mean_friction(a.static_friction, b.static_friction).max(friction),
         restitution: match restitution {
             Combine::Max => a.restitution.max(b.restitution),
             Combine::Min => a.restitution.min(b.restitution),

@@ -1,7 +1,7 @@
 //! Every body in the world, in columns by slot. No result depends on a slot's number.
 
 use isostep_kernels::body::{BodyState, Leeway, Load, Response};
-use isostep_math::{AngularVelocity, Pose, Velocity};
+use isostep_math::{AngularVelocity, Float32, Pose, Velocity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -85,6 +85,37 @@ impl Bodies {
 
     /// Adds a still body with default properties.
     pub fn add(&mut self, id: BodyId, state: BodyState) -> usize {
+        let slot = self.occupy(id, state);
+        self.slots.insert(id, slot as u32);
+        self.last_id = self.last_id.max(id.get());
+        slot
+    }
+
+    /// Adds an awake body that cannot move, to take the place of a set of particles in islands. Its
+    /// own id is zero, so no caller can name it.
+    pub fn add_stand_in(&mut self, set: BodyId) -> u32 {
+        let slot = self.occupy(BodyId::default(), BodyState::default());
+        let properties = Properties {
+            lock_translation: Axes::ALL,
+            lock_rotation: Axes::ALL,
+            ..Properties::default()
+        };
+        self.configure(
+            slot,
+            properties,
+            MassProperties { mass: Float32::ONE, ..MassProperties::default() },
+        );
+        self.rouse(slot);
+        self.last_id = self.last_id.max(set.get());
+        slot as u32
+    }
+
+    #[inline]
+    pub fn is_stand_in(&self, slot: usize) -> bool {
+        self.ids[slot] == BodyId::default()
+    }
+
+    fn occupy(&mut self, id: BodyId, state: BodyState) -> usize {
         let slot = self.free.pop().map_or(self.ids.len(), |slot| slot as usize);
         if slot == self.ids.len() {
             self.states.push(state);
@@ -99,8 +130,6 @@ impl Bodies {
             self.digests.push(0);
         }
         (self.states[slot], self.ids[slot], self.activities[slot]) = (state, id, Activity::Still);
-        self.slots.insert(id, slot as u32);
-        self.last_id = self.last_id.max(id.get());
         slot
     }
 
@@ -157,6 +186,7 @@ impl Bodies {
             fixed,
             spins: !fixed && lock_rotation != Axes::ALL,
             ccd,
+            ghost: self.is_stand_in(slot),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::collision::Shape;
 use crate::{Error, input};
 
 /// Within these, no product in the solver overflows or vanishes.
-pub(super) const MASS_RANGE: RangeInclusive<f64> = 1e-9..=1e15;
+pub(crate) const MASS_RANGE: RangeInclusive<f64> = 1e-9..=1e15;
 pub(super) const MOMENT_RANGE: RangeInclusive<f64> = 1e-20..=1e28;
 
 /// All zero for a body that is not dynamic.

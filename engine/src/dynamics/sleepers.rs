@@ -13,6 +13,8 @@ use crate::collision::Colliders;
 struct Group {
     bodies: Vec<u32>,
     contacts: Vec<Contact>,
+    /// The bodies that do not yield, and that its particles touch or hang from.
+    supports: Vec<u32>,
     hash: u64,
 }
 
@@ -70,6 +72,11 @@ impl Sleepers {
         push_tightly(&mut self.groups[group as usize].contacts, contact);
     }
 
+    pub fn add_support(&mut self, group: u32, body: u32) {
+        self.supports.insert((body, group));
+        self.groups[group as usize].supports.push(body);
+    }
+
     fn add_hash(&mut self, group: u32, hash: u64) {
         self.hash = self.hash.wrapping_add(hash);
         let group = &mut self.groups[group as usize];
@@ -120,6 +127,9 @@ impl Sleepers {
         self.hash = self.hash.wrapping_sub(group.hash);
         for slot in group.bodies {
             bodies.rouse(slot as usize);
+        }
+        for body in group.supports {
+            self.supports.remove(&(body, index));
         }
         for contact in &group.contacts {
             if !Colour(contact.link.colour).is_paired() {

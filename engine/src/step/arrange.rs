@@ -46,6 +46,10 @@ pub(super) struct Group {
     /// The joints that go by colour, by rising id, and the assemblies that hold the rest.
     pub joints: Vec<u32>,
     pub assemblies: Vec<usize>,
+    /// The places of its sets of particles, island by island and rising within each. For each such
+    /// bundle, its stretch of those and of the group's particles.
+    pub sets: Vec<u32>,
+    pub bundles: Vec<[Range<usize>; 2]>,
     pub phases: Vec<Phase>,
     /// For each phase, the bodies of its batches, as indices into `slots`.
     pub scatter: ScatterPlan,
@@ -64,6 +68,7 @@ pub(super) struct Group {
     pub first_impulse: usize,
     pub first_joint: usize,
     pub joints_end: usize,
+    pub first_particle: usize,
     sorted: Vec<Entry>,
     sorted_joints: Vec<JointEntry>,
     indices: Vec<u32>,
@@ -101,6 +106,12 @@ impl Group {
         self.members.clear();
         self.joints.clear();
         self.assemblies.clear();
+        self.sets.clear();
+        self.bundles.clear();
+    }
+
+    pub fn particle_count(&self) -> usize {
+        self.bundles.last().map_or(0, |[_, particles]| particles.end)
     }
 
     /// `local` gives each body's index in its group.

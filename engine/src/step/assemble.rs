@@ -163,7 +163,9 @@ impl Assemblies {
             parent.mass += child.mass;
             parent.anchors += child.anchors;
         }
-        self.visits.iter().any(|visit| visit.heaviest[1] > ratio * firmness(visit.slot, bodies, joints))
+        self.visits
+            .iter()
+            .any(|visit| visit.heaviest[1] > ratio * firmness(visit.slot, bodies, joints))
     }
 
     fn assemble(&mut self, joints: &Joints) {
@@ -197,9 +199,19 @@ fn firmness(slot: u32, bodies: &Bodies, joints: &Joints) -> Float32 {
     let own = &bodies.records[slot as usize].mass;
     let leverage = |&joint: &u32| {
         let spec = &joints.specs[joint as usize];
-        let lever = own.axes.conjugate().rotate(offset_vector(spec.anchors[usize::from(spec.bodies[1] == slot)]));
+        let lever = own
+            .axes
+            .conjugate()
+            .rotate(offset_vector(spec.anchors[usize::from(spec.bodies[1] == slot)]));
         let arms = Vec3::all(lever.length_squared()) - lever.times(lever);
-        arms.dot(own.moments.to_array().map(|moment| own.mass * inverse_above(moment, Float32::ZERO)).into())
+        arms.dot(
+            own.moments
+                .to_array()
+                .map(|moment| own.mass * inverse_above(moment, Float32::ZERO))
+                .into(),
+        )
     };
-    own.mass * (USUAL_LEVERAGE / joints.of_body(slot as usize).iter().map(leverage).fold(USUAL_LEVERAGE, Float32::max))
+    own.mass
+        * (USUAL_LEVERAGE
+            / joints.of_body(slot as usize).iter().map(leverage).fold(USUAL_LEVERAGE, Float32::max))
 }

@@ -22,7 +22,7 @@ pub(crate) struct CommitCache {
     changes: Outputs<Vec<TouchChange>>,
 }
 
-const CLAMPS: [(Notes, Quantity); 3] = [
+pub(super) const CLAMPS: [(Notes, Quantity); 3] = [
     (Notes::POSITION, Quantity::Position),
     (Notes::VELOCITY, Quantity::Velocity),
     (Notes::ANGULAR_VELOCITY, Quantity::AngularVelocity),

@@ -60,22 +60,13 @@ pub(super) fn run(
         }
     }
 
-    // Woken contacts missed the narrow phase, and their gaps are a frame old.
     let first_woken = contacts.len();
     for arrival in found.iter().flat_map(Outputs::iter).flat_map(|found| &found.arrivals) {
         for slot in arrival.contact.link.bodies {
             sleepers.wake_body(slot as usize, bodies, contacts);
         }
     }
-    let refresh = Refresh {
-        states: &bodies.states,
-        links: &contacts.links[first_woken..],
-        references: &contacts.references[first_woken..],
-        manifolds: &mut contacts.manifolds[first_woken..],
-        duration: Float32::ZERO,
-        expired: indices,
-    };
-    dispatch(tune.packing.backend, refresh);
+    refresh_woken(first_woken, tune, bodies, contacts, indices);
 
     order.sort_unstable_by_key(|&(key, ..)| key);
     contacts.reserve(order.len());
@@ -87,4 +78,25 @@ pub(super) fn run(
         found.iter_mut().flat_map(Outputs::iter_mut).for_each(|found| found.arrivals = Vec::new());
         *order = Vec::new();
     }
+}
+
+/// The contacts from `first` were just woken. They missed the narrow phase, and their gaps are a
+/// frame old.
+pub(super) fn refresh_woken(
+    first: usize,
+    tune: &Tune,
+    bodies: &Bodies,
+    contacts: &mut Contacts,
+    scratch: &mut Vec<u32>,
+) {
+    scratch.clear();
+    let refresh = Refresh {
+        states: &bodies.states,
+        links: &contacts.links[first..],
+        references: &contacts.references[first..],
+        manifolds: &mut contacts.manifolds[first..],
+        duration: Float32::ZERO,
+        expired: scratch,
+    };
+    dispatch(tune.packing.backend, refresh);
 }

@@ -10,6 +10,7 @@ mod continuous;
 mod link;
 mod narrow;
 mod pack;
+mod particles;
 mod sleep;
 mod solve;
 mod supports;
@@ -21,12 +22,15 @@ use isostep_schedule::{Graph, Tasks, nodes};
 pub(crate) use narrow::Findings;
 pub use pack::Counters;
 pub(crate) use pack::Plan;
+pub(crate) use particles::commit::show_to_queries;
+pub(crate) use particles::reach::ReachCache;
 pub(crate) use solve::Solved;
 pub(crate) use supports::SupportCache;
 
 use crate::collision::{Colliders, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
+use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::tuning::Tune;
 
@@ -38,6 +42,7 @@ nodes! {
         colliders: Colliders,
         contacts: Contacts,
         joints: Joints,
+        sets: Sets,
         sleepers: Sleepers,
         sensors: Sensors,
         events: Events,
@@ -46,6 +51,7 @@ nodes! {
         bounds_cache: BoundsCache,
         findings: Findings,
         support_cache: SupportCache,
+        reach_cache: ReachCache,
         starts: Starts,
         plan: Plan,
         free_motion: Solved,
@@ -64,19 +70,24 @@ nodes! {
             reads [rules, tuning, bodies, colliders, pairs], writes [contacts, findings];
         Link "link and colour" = link::run,
             reads [tuning, proxies], writes [findings, bodies, contacts, pairs, sleepers, events];
+        Reach "particle contacts" = particles::reach::run,
+            reads [rules, tuning, colliders, proxies], writes [sets, bodies, contacts, sleepers, reach_cache];
         Supports "mend seams" = supports::run,
             reads [tuning, bodies, colliders], writes [contacts, starts, support_cache];
         Pack "pack" = pack::run,
-            reads [rules, tuning, bodies, colliders, contacts, joints], writes [plan];
+            reads [rules, tuning, bodies, colliders, contacts, joints, sets], writes [plan];
         Free "integrate free bodies" = solve::free,
-            reads [rules, tuning, bodies, contacts, joints, plan], writes [free_motion];
+            reads [rules, tuning, bodies, contacts, joints, sets, plan], writes [free_motion];
         Packs "solve packs" = solve::packs,
-            reads [rules, tuning, bodies, contacts, joints, plan], writes [pack_motion];
+            reads [rules, tuning, bodies, contacts, joints, sets, plan], writes [pack_motion];
         Large "solve large islands" = solve::large,
-            reads [rules, tuning, bodies, contacts, joints, plan], writes [large_motion];
+            reads [rules, tuning, bodies, contacts, joints, sets, plan], writes [large_motion];
         Commit "commit" = commit::run,
             reads [rules, tuning, plan, free_motion, pack_motion, large_motion],
             writes [bodies, contacts, joints, events, starts, commit_cache];
+        Settle "commit particles" = particles::commit::run,
+            reads [rules, tuning, plan, colliders, proxies, pack_motion, large_motion],
+            writes [sets, bodies, events];
         Continuous "continuous collision" = continuous::run,
             reads [rules, tuning, colliders, proxies], writes [bodies, starts];
         Sense "sensors" = sense,
@@ -85,8 +96,10 @@ nodes! {
             reads [], writes [bodies, colliders];
         Break "break joints" = breaks::run,
             reads [], writes [joints, bodies, colliders, contacts, events];
+        Show "show particles" = particles::commit::show,
+            reads [sets], writes [bodies, colliders];
         Sleep "sleep" = sleep::run,
-            reads [rules, joints], writes [plan, bodies, colliders, contacts, sleepers];
+            reads [rules, joints], writes [plan, bodies, colliders, contacts, sets, sleepers];
         Merge "merge events" = merge_events,
             reads [], writes [events];
     }
@@ -95,12 +108,13 @@ nodes! {
 /// The graph of a frame with `passes` collision passes.
 pub(crate) fn compile(passes: u32) -> Graph {
     use Node::*;
-    let pass = [Narrow, Link, Supports, Pack, Large, Packs, Free, Commit, Continuous];
+    let pass =
+        [Narrow, Link, Reach, Supports, Pack, Large, Packs, Free, Commit, Settle, Continuous];
     let passes = (0..passes).flat_map(|_| pass);
     let program = [Commands, Bounds, Broad]
         .into_iter()
         .chain(passes)
-        .chain([Sense, Clear, Break, Sleep, Merge]);
+        .chain([Sense, Clear, Break, Show, Sleep, Merge]);
     Graph::compile(program.map(Node::declare))
 }
 

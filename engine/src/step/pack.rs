@@ -1,7 +1,7 @@
 //! Finds the islands of awake bodies and shares them out for solving: bodies that touch nothing, packs
 //! of small islands that each fit a core's cache, and the large islands together.
 //!
-//! Islands are the exact connected components of contacts and joints. The plan is a cache, kept for
+//! Islands are the exact connected components of contacts, joints and particles. The plan is a cache, kept for
 //! as long as no body, contact or joint comes or goes.
 
 use isostep_schedule::{Tasks, each};
@@ -10,6 +10,7 @@ use super::arrange::Group;
 use super::assemble::Assemblies;
 use crate::collision::Colliders;
 use crate::dynamics::{Bodies, BodyKind, Colour, Contacts, Joints};
+use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::tuning::{Packing, Tune};
 
@@ -25,7 +26,11 @@ pub struct Counters {
     pub joints: usize,
     /// Those of the joints that were solved all at once. See [`Rules::exact_joints`](crate::Rules::exact_joints).
     pub exact_joints: usize,
-    /// The connected groups of bodies that have contacts or joints.
+    /// The particles that it moved.
+    pub particles: usize,
+    /// Their contacts with shapes.
+    pub particle_contacts: usize,
+    /// The connected groups that have contacts, joints or particles.
     pub islands: usize,
     /// The tasks that each took some small islands through every substep.
     pub packs: usize,
@@ -67,7 +72,7 @@ impl Place {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Island {
     bodies: u32,
-    /// Its contacts and joints.
+    /// Its contacts, joints and particles.
     constraints: u32,
     /// The group that solves it. The sleep node uses this as scratch.
     pub group: u32,
@@ -75,8 +80,8 @@ pub(super) struct Island {
 
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// The versions of the bodies, contacts and joints, and the tuning, for which it was made.
-    made_for: Option<([u64; 3], Packing)>,
+    /// The versions of the bodies, contacts, joints and sets, and the tuning, for which it was made.
+    made_for: Option<([u64; 4], Packing)>,
     pub(super) assemblies: Assemblies,
     /// By slot: each awake body's island, its index in its group, and where its motion goes.
     pub(super) island_of: Vec<u32>,
@@ -85,6 +90,8 @@ pub(crate) struct Plan {
     /// By contact and by joint: where its impulses go.
     pub(super) contact_places: Vec<Place>,
     pub(super) joint_places: Vec<Place>,
+    /// By set: where its particles' motions start.
+    pub(super) set_places: Vec<Place>,
     pub(super) islands: Vec<Island>,
     /// The large islands' group, the packs, then groups of free bodies; spare ones follow.
     groups: Vec<Group>,
@@ -109,7 +116,7 @@ impl Plan {
     }
 
     /// Union-find in `local`, then numbering.
-    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints) {
+    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, sets: &Sets) {
         let parents = &mut self.local[..];
         for &slot in &bodies.awake {
             (parents[slot as usize], self.island_of[slot as usize]) = (slot, u32::MAX);
@@ -120,6 +127,15 @@ impl Plan {
         for &joint in &self.assemblies.awake {
             if let &[a, b] = joints.moved(joint as usize) {
                 unite(parents, [a, b]);
+            }
+        }
+        for set in sets.solved() {
+            for &slot in set
+                .partners
+                .iter()
+                .filter(|&&slot| bodies.kinds[slot as usize] == BodyKind::Dynamic)
+            {
+                unite(parents, [set.slot, slot]);
             }
         }
         self.islands.clear();
@@ -138,6 +154,11 @@ impl Plan {
         let leaders = self.assemblies.awake.iter().map(|&joint| joints.leader(joint as usize));
         for slot in contacts.links.iter().map(|link| link.bodies[1]).chain(leaders) {
             self.islands[self.island_of[slot as usize] as usize].constraints += 1;
+        }
+        for set in sets.solved() {
+            let island = &mut self.islands[self.island_of[set.slot as usize] as usize];
+            island.constraints =
+                island.constraints.saturating_add(1 + set.len() as u32).min(u32::MAX >> 1);
         }
     }
 
@@ -182,6 +203,35 @@ impl Plan {
         }
         for (index, assembly) in self.assemblies.exact.iter().enumerate() {
             self.groups[group_of(assembly.bodies[0])].assemblies.push(index);
+        }
+    }
+
+    /// Gives the groups their sets, and each set its stretch of its node's output.
+    fn bundle_sets(&mut self, sets: &Sets) {
+        let island_of = |place: &u32| self.island_of[sets.all[*place as usize].slot as usize];
+        for place in &sets.awake {
+            self.groups[self.islands[island_of(place) as usize].group as usize].sets.push(*place);
+        }
+        self.set_places.resize(sets.all.len(), Place::default());
+        for share in [Share::Free, Share::Packs, Share::Large] {
+            let (span, mut next) = (self.span(share), 0);
+            for group in &mut self.groups[span] {
+                group.first_particle = next;
+                group.sets.sort_unstable_by_key(|place| (island_of(place), *place));
+                for bundle in
+                    group.sets.chunk_by(|first, second| island_of(first) == island_of(second))
+                {
+                    let [first, particle] =
+                        group.bundles.last().map_or([0; 2], |last| [last[0].end, last[1].end]);
+                    for &place in bundle {
+                        self.set_places[place as usize] = Place::new(share, next);
+                        next += sets.all[place as usize].len();
+                    }
+                    group
+                        .bundles
+                        .push([first..first + bundle.len(), particle..next - group.first_particle]);
+                }
+            }
         }
     }
 
@@ -246,9 +296,13 @@ pub(super) fn run(
     colliders: &Colliders,
     contacts: &Contacts,
     joints: &Joints,
+    sets: &Sets,
     plan: &mut Plan,
 ) {
-    let wanted = Some(([bodies.version, contacts.version, joints.version], tune.packing));
+    let particle_contacts = sets.solved().map(|set| set.contacts.len()).sum();
+    plan.counters.particle_contacts = particle_contacts;
+    let wanted =
+        Some(([bodies.version, contacts.version, joints.version, sets.version], tune.packing));
     if std::mem::replace(&mut plan.made_for, wanted) == wanted {
         return;
     }
@@ -258,9 +312,10 @@ pub(super) fn run(
     plan.contact_places.resize(contacts.len(), Place::default());
     plan.joint_places.resize(joints.ids.len(), Place::default());
     plan.assemblies.update(rules.exact_joints, bodies, joints);
-    plan.find_islands(bodies, contacts, joints);
+    plan.find_islands(bodies, contacts, joints, sets);
     plan.assign_groups(&tune.packing);
     plan.fill_groups(bodies, contacts, joints);
+    plan.bundle_sets(sets);
 
     let (count, local) = (plan.span(Share::Free).end, &plan.local);
     tasks.for_each(count, each(&mut plan.groups), |_, group| {
@@ -270,10 +325,12 @@ pub(super) fn run(
         plan.place_outputs(share);
     }
     plan.counters = Counters {
-        awake_bodies: bodies.awake.len(),
+        awake_bodies: bodies.awake.len() - sets.awake.len(),
         contacts: contacts.len(),
         joints: plan.assemblies.awake.len(),
         exact_joints: plan.assemblies.awake.len() - plan.assemblies.coloured.len(),
+        particles: sets.solved().map(|set| set.len()).sum(),
+        particle_contacts,
         islands: plan.islands.iter().filter(|island| island.constraints > 0).count(),
         packs: plan.packs,
         large_island_phases: plan.groups[0].phases.len(),

@@ -5,6 +5,7 @@ use isostep_schedule::Tasks;
 use super::Plan;
 use crate::collision::Colliders;
 use crate::dynamics::{Bodies, BodyKind, Contacts, Joints, Sleepers};
+use crate::particles::Sets;
 use crate::rules::Constants;
 
 /// Marks in an island's `group`, until it has a group of sleepers.
@@ -20,6 +21,7 @@ pub(super) fn run(
     bodies: &mut Bodies,
     colliders: &mut Colliders,
     contacts: &mut Contacts,
+    sets: &mut Sets,
     sleepers: &mut Sleepers,
 ) {
     if rules.sleep_after == 0 {
@@ -50,12 +52,27 @@ pub(super) fn run(
             islands[island(joints.leader(joint))].group = RESTLESS;
         }
     }
+    for set in sets.solved().filter(|set| set.partners.iter().copied().any(travels)) {
+        islands[island(set.slot)].group = RESTLESS;
+    }
     let mut any = false;
     for island in islands.iter_mut().filter(|island| island.group == READY) {
         (island.group, any) = (sleepers.open(), true);
     }
     if !any {
         return;
+    }
+    for &place in &sets.awake {
+        let set = &mut sets.all[place as usize];
+        let group = islands[island(set.slot)].group;
+        if group != RESTLESS {
+            set.stop();
+            let unyielding = |slot: &&u32| bodies.kinds[**slot as usize] != BodyKind::Dynamic;
+            set.partners
+                .iter()
+                .filter(unyielding)
+                .for_each(|&slot| sleepers.add_support(group, slot));
+        }
     }
     // Backwards, because the last item takes the place of each one that leaves.
     for index in (0..contacts.len()).rev() {

@@ -9,6 +9,7 @@ use isostep_math::{Number, Quaternion, Vector};
 use super::World;
 use crate::collision::CAPACITY;
 use crate::dynamics::{MassProperties, Properties, check_damping, check_gravity_scale};
+use crate::particles::Far;
 use crate::{Axes, BodyDef, BodyId, BodyKind, Error, MassDef, input};
 
 impl World {
@@ -18,14 +19,7 @@ impl World {
     /// If a value is out of range, or a body already has the id.
     pub fn add_body(&mut self, def: BodyDef) -> Result<BodyId, Error> {
         input::check_float_environment()?;
-        let id = def.id.unwrap_or(BodyId::new(self.bodies.last_id + 1));
-        input::count("id", id.get(), 1..=u64::MAX >> 1)?;
-        if self.contains(id) {
-            return Err(Error::RepeatedId(id));
-        }
-        if self.body_count() >= CAPACITY {
-            return Err(Error::invalid("body", format!("a world holds at most {CAPACITY} bodies")));
-        }
+        let id = self.check_new_id(def.id)?;
         let (properties, state) = def.check()?;
         let mass = MassProperties::of(&properties, std::iter::empty())?;
         let slot = self.bodies.add(id, state);
@@ -34,12 +28,31 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body, its shapes and its joints. The next step reports the end of its contacts.
+    /// The id of a new body or set of particles.
+    pub(super) fn check_new_id(&self, given: Option<BodyId>) -> Result<BodyId, Error> {
+        let id = given.unwrap_or(BodyId::new(self.bodies.last_id + 1));
+        input::count("id", id.get(), 1..=u64::MAX >> 1)?;
+        if self.contains(id) || self.sets.search(id).is_ok() {
+            return Err(Error::RepeatedId(id));
+        }
+        if self.body_count() + self.sets.all.len() >= CAPACITY {
+            return Err(Error::invalid("body", format!("a world holds at most {CAPACITY} bodies")));
+        }
+        Ok(id)
+    }
+
+    /// Removes a body, its shapes, its joints and its links to particles. The next step reports the end of its contacts.
     ///
     /// # Errors
     /// If no body has the id.
     pub fn remove_body(&mut self, body: BodyId) -> Result<(), Error> {
         let slot = self.bodies.slot(body)?;
+        self.remove_body_at(slot);
+        self.sets.release(|far| matches!(far, Far::Body(other, _) if other as usize == slot));
+        Ok(())
+    }
+
+    pub(super) fn remove_body_at(&mut self, slot: usize) {
         self.disturb(slot);
         while let Some(&joint) = self.joints.of_body(slot).last() {
             self.remove_joint_at(joint as usize);
@@ -48,15 +61,16 @@ impl World {
             self.collision.colliders.remove(shape);
         }
         self.bodies.remove(slot);
-        Ok(())
     }
 
-    /// Wakes a body and its island, or whatever sleeps on a body that is not dynamic.
+    /// Wakes a body or a set of particles and its island, or whatever sleeps on a body that is not
+    /// dynamic.
     ///
     /// # Errors
-    /// If no body has the id.
+    /// If none has the id.
     pub fn wake(&mut self, body: BodyId) -> Result<(), Error> {
-        self.change_state(self.bodies.slot(body)?, |_| ());
+        let of_set = self.sets.place(body).map(|place| self.sets.all[place].slot as usize);
+        self.change_state(of_set.or_else(|_| self.bodies.slot(body))?, |_| ());
         Ok(())
     }
 

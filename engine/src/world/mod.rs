@@ -3,6 +3,8 @@
 mod bodies;
 mod forces;
 mod joints;
+mod particle_view;
+mod particles;
 mod shapes;
 mod validate;
 mod view;
@@ -15,23 +17,26 @@ use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
 use isostep_schedule::{Graph, Partition};
 pub use joints::Joint;
+pub use particle_view::ParticleSet;
 pub use view::Body;
 
 use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
 use crate::hash::{self, Digest};
+use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::step::{
-    self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, Solved, Starts, SupportCache,
+    self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, ReachCache, Solved, Starts,
+    SupportCache,
 };
 use crate::tuning::shuffle;
 use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
 
-/// A step with fewer awake bodies and contacts than this is over before a helper could wake.
+/// A step with less work than this many bodies and contacts is over before a helper could wake.
 const WORTH_SHARING: usize = 768;
 
-/// Bodies, their shapes and joints, and the rules by which they move.
+/// Bodies, their shapes and joints, particles, and the rules by which they move.
 ///
 /// The same calls give the same bits whatever the thread count, tuning or platform. So does adding
 /// bodies with given ids in another order, or moving everything by the same offset.
@@ -44,6 +49,7 @@ pub struct World {
     collision: CollisionWorld,
     contacts: Contacts,
     joints: Joints,
+    sets: Sets,
     sleepers: Sleepers,
     sensors: Sensors,
     events: Events,
@@ -60,6 +66,7 @@ struct Caches {
     bounds: BoundsCache,
     findings: Findings,
     supports: SupportCache,
+    reach: ReachCache,
     starts: Starts,
     plan: Plan,
     solved: [Solved; 3],
@@ -85,6 +92,7 @@ impl World {
             collision,
             contacts: Contacts::default(),
             joints: Joints::default(),
+            sets: Sets::default(),
             sleepers: Sleepers::default(),
             sensors: Sensors::default(),
             events: Events::default(),
@@ -183,10 +191,21 @@ impl World {
                 self.bodies.swap_awake(first, second)
             });
         }
-        let work = self.bodies.awake.len() + self.contacts.len() + 2 * self.counters().joints;
+        let Counters { joints, particles, .. } = self.counters();
+        let work = self.bodies.awake.len() + self.contacts.len() + 2 * (joints + particles);
         let parallel = work >= tune.grain(WORTH_SHARING);
-        let Caches { proxies, pairs, bounds, findings, supports, starts, plan, solved, commit } =
-            &mut self.caches;
+        let Caches {
+            proxies,
+            pairs,
+            bounds,
+            findings,
+            supports,
+            reach,
+            starts,
+            plan,
+            solved,
+            commit,
+        } = &mut self.caches;
         let [free_motion, pack_motion, large_motion] = solved;
         let frame = Frame::new(FrameParts {
             rules: &mut self.constants,
@@ -195,6 +214,7 @@ impl World {
             colliders: &mut self.collision.colliders,
             contacts: &mut self.contacts,
             joints: &mut self.joints,
+            sets: &mut self.sets,
             sleepers: &mut self.sleepers,
             sensors: &mut self.sensors,
             events: &mut self.events,
@@ -203,6 +223,7 @@ impl World {
             bounds_cache: bounds,
             findings,
             support_cache: supports,
+            reach_cache: reach,
             starts,
             plan,
             free_motion,
@@ -221,6 +242,7 @@ impl World {
         let pairs =
             Pairs::with_contacts(self.contacts.links.iter().chain(asleep).map(|link| link.shapes));
         self.caches = Caches { pairs, ..Caches::default() };
+        self.sets.all.iter_mut().for_each(|set| set.weave = None);
         self.collision.colliders.mark_all_stale();
     }
 
@@ -274,7 +296,7 @@ impl World {
             self;
         let sensed = self.sensors.hash(&colliders.digests);
         let (of_bodies, of_contacts) = (
-            AtomicU64::new(bodies.hash_of_the_rest()),
+            AtomicU64::new(bodies.hash_of_the_rest().wrapping_add(self.sets.hash(bodies))),
             AtomicU64::new(self.sleepers.hash.wrapping_add(sensed).wrapping_add(joints.hash)),
         );
         self.collision.executor.tasks(|tasks| {

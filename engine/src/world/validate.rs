@@ -63,6 +63,19 @@ impl World {
                 );
             }
         }
+        for set in &self.sets.all {
+            let activity = bodies.activities[set.slot as usize];
+            awake += usize::from(bodies.is_awake(set.slot as usize));
+            for slot in set.partners.iter().map(|&slot| slot as usize) {
+                let apart =
+                    matches!(activity, Activity::Asleep(_)) && bodies.activities[slot] != activity;
+                ensure!(
+                    !(apart && bodies.kinds[slot] == BodyKind::Dynamic),
+                    "set {} sleeps apart from a partner",
+                    set.id
+                );
+            }
+        }
         ensure!(awake == bodies.awake.len(), "the awake list holds a body that is gone");
         Ok(())
     }

@@ -25,6 +25,7 @@ mod turning;
 pub use bounce::BOUNCE_PASSES;
 use bytemuck::{Pod, Zeroable};
 pub use integrate::{BodyInput, BodyPass, Integrate, body_chunks};
+pub(crate) use integrate::{cap, decay, displacement};
 use isostep_math::lanes::{Float32x4, Lanes, Sym3, Vec3};
 use isostep_math::{Float32, lane_record};
 pub use passes::{ContactInput, RowPass, SolveRows, store_impulses};

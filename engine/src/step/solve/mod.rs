@@ -7,6 +7,7 @@ mod passes;
 
 use isostep_kernels::body::Motion;
 use isostep_kernels::contact::Impulses;
+use isostep_kernels::particle::ParticleMotion;
 use isostep_kernels::solver::joint::{AssemblySolver, JointImpulses};
 use isostep_kernels::solver::{
     BOUNCE_PASSES, BodyInput, BodyPass, Line, RowPass, Settings, SolverBody, SolverMass,
@@ -14,12 +15,15 @@ use isostep_kernels::solver::{
 };
 use isostep_math::lanes::Float32x4;
 use isostep_schedule::{Tasks, per_worker, ranges};
+pub(super) use passes::View;
 use passes::{BodyPasses, RowPasses};
 
 use super::Plan;
 use super::arrange::{Group, SPARE_BODIES};
 use super::pack::Share;
+use super::particles::{BundleSolver, Movers};
 use crate::dynamics::{Bodies, Contacts, Joints};
+use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::tuning::Tune;
 
@@ -29,6 +33,7 @@ pub(crate) struct Solved {
     pub(super) motions: Vec<Motion>,
     pub(super) impulses: Vec<Impulses>,
     pub(super) joints: Vec<JointImpulses>,
+    pub(super) particles: Vec<ParticleMotion>,
     scratch: Vec<Scratch>,
 }
 
@@ -42,6 +47,7 @@ struct Scratch {
     row_storage: Vec<Line>,
     joint_storage: Vec<Line>,
     assemblies: Vec<AssemblySolver>,
+    bundles: Vec<BundleSolver>,
 }
 
 /// One group's part of its node's output.
@@ -49,6 +55,7 @@ struct Results<'a> {
     motions: &'a mut [Motion],
     impulses: &'a mut [Impulses],
     joints: &'a mut [JointImpulses],
+    particles: &'a mut [ParticleMotion],
 }
 
 macro_rules! solver_nodes {
@@ -61,22 +68,25 @@ macro_rules! solver_nodes {
             bodies: &Bodies,
             contacts: &Contacts,
             joints: &Joints,
+            sets: &Sets,
             plan: &Plan,
             solved: &mut Solved,
         ) {
-            Solver { settings: &rules.solver, tune, bodies, contacts, joints, plan }.run(tasks, $share, solved);
+            Solver { settings: &rules.solver, tune, bodies, contacts, joints, sets, plan }
+                .run(tasks, $share, solved);
         }
     )*};
 }
 solver_nodes!(free: Share::Free, packs: Share::Packs, large: Share::Large);
 
-struct Solver<'a> {
-    settings: &'a Settings,
-    tune: &'a Tune,
-    bodies: &'a Bodies,
+pub(super) struct Solver<'a> {
+    pub settings: &'a Settings,
+    pub tune: &'a Tune,
+    pub bodies: &'a Bodies,
     contacts: &'a Contacts,
     joints: &'a Joints,
-    plan: &'a Plan,
+    pub sets: &'a Sets,
+    pub plan: &'a Plan,
 }
 
 /// The first `len` items, with the vector grown if need be. It grows by more than is asked, so that
@@ -92,7 +102,7 @@ fn at_least<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut items[..len]
 }
 
-fn chunks_of(lines: &mut Vec<Line>, len: usize) -> &mut [Float32x4] {
+pub(super) fn chunks_of(lines: &mut Vec<Line>, len: usize) -> &mut [Float32x4] {
     &mut bytemuck::cast_slice_mut(at_least(lines, len.div_ceil(4)))[..len]
 }
 
@@ -103,6 +113,8 @@ impl Solver<'_> {
         let motions = at_least(&mut solved.motions, last.first_motion + last.slots.len());
         let impulses = at_least(&mut solved.impulses, last.first_impulse + last.lanes.len());
         let joints = at_least(&mut solved.joints, last.joints_end);
+        let particle_count = last.first_particle + last.particle_count();
+        let particles = at_least(&mut solved.particles, particle_count);
         if solved.scratch.len() < tasks.threads() {
             solved.scratch.resize_with(tasks.threads(), Scratch::default);
         }
@@ -111,7 +123,7 @@ impl Solver<'_> {
                 tasks,
                 last,
                 &mut solved.scratch[0],
-                Results { motions, impulses, joints },
+                Results { motions, impulses, joints, particles },
             );
         }
         let (count, motion_count, impulse_count) = (groups.len(), motions.len(), impulses.len());
@@ -125,21 +137,24 @@ impl Solver<'_> {
             ranges(joints, count, |index| {
                 groups.get(index).map_or(last.joints_end, |group| group.first_joint)
             }),
+            ranges(particles, count, |index| {
+                groups.get(index).map_or(particle_count, |group| group.first_particle)
+            }),
             per_worker(&mut solved.scratch),
         );
-        tasks.for_each(count, parts, |index, (motions, impulses, joints, scratch)| {
+        tasks.for_each(count, parts, |index, (motions, impulses, joints, particles, scratch)| {
             self.solve(
                 &Tasks::serial(),
                 &groups[index],
                 scratch,
-                Results { motions, impulses, joints },
+                Results { motions, impulses, joints, particles },
             );
         });
     }
 
     fn solve(&self, tasks: &Tasks, group: &Group, scratch: &mut Scratch, results: Results<'_>) {
         let (count, width) = (group.slots.len(), self.tune.packing.backend.width());
-        let posed = group.joints_end > group.first_joint;
+        let posed = group.joints_end > group.first_joint || !group.sets.is_empty();
         let bodies = at_least(&mut scratch.bodies, count + SPARE_BODIES);
         let masses = at_least(&mut scratch.masses, count + SPARE_BODIES);
         let poses = at_least(&mut scratch.poses, if posed { count + SPARE_BODIES } else { 0 });
@@ -148,6 +163,17 @@ impl Solver<'_> {
         poses.iter_mut().skip(count).for_each(|pose| *pose = SolverPose::default());
         if scratch.assemblies.len() < group.assemblies.len() {
             scratch.assemblies.resize_with(group.assemblies.len(), AssemblySolver::default);
+        }
+        if scratch.bundles.len() < group.bundles.len() {
+            scratch.bundles.resize_with(group.bundles.len(), BundleSolver::default);
+        }
+        for ([sets, particles], bundle) in group.bundles.iter().zip(&mut scratch.bundles) {
+            bundle.begin(
+                tasks,
+                self,
+                &group.sets[sets.clone()],
+                &mut results.particles[particles.clone()],
+            );
         }
 
         let Bodies { states, responses, loads, .. } = self.bodies;
@@ -184,6 +210,14 @@ impl Solver<'_> {
                 bouncy = rows.run(bodies, poses, RowPass::Prepare);
             } else if posed {
                 rows.run(bodies, poses, RowPass::Refresh);
+            }
+            for ([_, particles], bundle) in group.bundles.iter().zip(&mut scratch.bundles) {
+                bundle.substep(
+                    tasks,
+                    self,
+                    Movers { bodies, masses, poses },
+                    &mut results.particles[particles.clone()],
+                );
             }
             rows.run(bodies, poses, RowPass::Project);
             each.run(bodies, &mut no_column, |_, _| BodyPass::Advance);

@@ -214,7 +214,7 @@ impl Phase {
 }
 
 /// Lends a task's bodies or particles to the kernels, which know nothing of the scheduler.
-pub(super) struct View<'a, T>(pub Scatter<'a, T>);
+pub(in crate::step) struct View<'a, T>(pub Scatter<'a, T>);
 
 impl<T> BodyView<T> for View<'_, T> {
     #[inline(always)]
