@@ -9,7 +9,7 @@ use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 use isostep_scene::{Scene, Simulation};
 
 /// Name, size and frames. Each runs long enough for its bodies to be in lasting contact.
-const CASES: [(&str, usize, u64); 9] = [
+const CASES: [(&str, usize, u64); 10] = [
     ("crowd", 1000, 240),
     ("melee", 4000, 60),
     ("pile", 1000, 180),
@@ -17,6 +17,7 @@ const CASES: [(&str, usize, u64); 9] = [
     ("chains", 1000, 120),
     ("ragdolls", 550, 180),
     ("terrain", 512, 180),
+    ("cloth", 48, 60),
     ("mixed", 720, 300),
     ("shapes", 200, 120),
 ];
@@ -40,7 +41,8 @@ fn main() {
         let scene = Scene::builtin(name, Some(size)).unwrap();
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
-        group.throughput(Throughput::Elements(scene.bodies().len() as u64 * frames));
+        let particles: u64 = scene.particle_sets().map(|set| set.count()).sum();
+        group.throughput(Throughput::Elements((scene.bodies().len() as u64 + particles) * frames));
         for threads in [1, 2] {
             group.bench_function(BenchmarkId::new("threads", threads), |bencher| {
                 bencher.iter_custom(|runs| {

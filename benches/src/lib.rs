@@ -14,7 +14,7 @@ mod rays;
 mod trial;
 
 pub use engines::Engine;
-pub use judge::Penetration;
+pub use judge::{Penetration, Stretch};
 pub use rays::{RAY_SCENES, Range, Volley};
 pub use trial::{Measurement, SCENES, Trial};
 

@@ -4,22 +4,26 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use isostep_scene::Scene;
+use isostep_scene::{ParticleSet, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::engines::Engine;
-use crate::judge::{self, Penetration};
+use crate::judge::{self, Penetration, Stretch};
 
-/// The built-in scenes that use only what every engine's harness passes on.
-pub const SCENES: [&str; 7] =
-    ["crowd", "crowd100k", "melee", "pile", "pyramids", "chains", "terrain"];
+/// The built-in scenes that use only what the engines' harnesses pass on.
+pub const SCENES: [&str; 8] =
+    ["crowd", "crowd100k", "melee", "pile", "pyramids", "chains", "terrain", "cloth"];
+
+/// A sheet's stretch is judged this often, and at the end. It varies too much in a swing for one
+/// frame to stand for all.
+const STRETCH_FRAMES: u64 = 10;
 
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     /// One of [`SCENES`].
     pub scene: String,
-    /// About how many bodies, if not the scene's usual number.
+    /// The scene's size, if not its usual one.
     pub size: Option<usize>,
     /// How many steps, if not the scene's usual number.
     pub frames: Option<u64>,
@@ -44,6 +48,8 @@ pub struct Measurement {
     pub penetration: Penetration,
     /// The widest gap in a joint after the last step, in millimetres, if there are joints.
     pub joint_gap_mm: Option<f64>,
+    /// The stretch of the scene's sheet, if it has one.
+    pub stretch: Option<Stretch>,
     /// The state hash after the last step, from an engine that has one.
     pub hash: Option<String>,
 }
@@ -55,6 +61,7 @@ impl Trial {
     /// If the trial is malformed, the engine is not in this build, or it fails.
     pub fn run(&self) -> Result<Measurement> {
         ensure!(SCENES.contains(&self.scene.as_str()), "`{}` is not a benchmark scene", self.scene);
+        ensure!(self.engine.can_run(&self.scene), "{} cannot run `{}`", self.engine, self.scene);
         // The description stays in memory to the end, so it adds the same to every engine's peak.
         let scene = Scene::builtin(&self.scene, self.size)?;
         let frames = self.frames.unwrap_or(scene.frames());
@@ -62,7 +69,9 @@ impl Trial {
 
         let mut engine = self.engine.start(&scene, self.threads)?;
         let (mut stepping, mut hashing) = (Duration::ZERO, Duration::ZERO);
-        for _ in 0..frames {
+        let (sheet, mut stretches) =
+            (scene.particle_sets().find_map(ParticleSet::sheet), Vec::new());
+        for frame in 1..=frames {
             engine.steer()?;
             let start = Instant::now();
             engine.step()?;
@@ -71,6 +80,11 @@ impl Trial {
                 let start = Instant::now();
                 black_box(engine.hash());
                 hashing += start.elapsed();
+            }
+            if let Some(sheet) = sheet
+                && (frame % STRETCH_FRAMES == 0 || frame == frames)
+            {
+                stretches.push(Stretch::of(sheet, &engine.particles()?)?);
             }
         }
         // Read first, so that the judge's own memory is left out.
@@ -83,6 +97,7 @@ impl Trial {
             peak_mb,
             penetration: judge::penetration(&scene, &poses)?,
             joint_gap_mm: judge::widest_gap_mm(&scene, &poses)?,
+            stretch: Stretch::over(&stretches),
             hash: engine.hash(),
         })
     }

@@ -42,6 +42,15 @@ fn chains_report_their_widest_gap() {
 }
 
 #[test]
+fn cloth_reports_its_stretch_and_leaves_box3d_out() {
+    let (text, rows) = report(
+        "--scenes cloth --size 12 --frames 25 --rounds 1 --threads 1 --engines isostep,box3d",
+    );
+    let stretch: Vec<f64> = rows[0][9].split(" / ").map(|cell| cell.parse().unwrap()).collect();
+    assert!(rows.len() == 1 && stretch[0] < stretch[1] && stretch[1] < 10.0, "{text}");
+}
+
+#[test]
 fn scaling_and_hash_modes_give_a_row_and_a_verdict_for_each_thread_count() {
     for (arguments, verdict) in
         [("scaling", "over 3 frames"), ("hash --scenes pile", "of a step, ")]

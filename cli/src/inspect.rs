@@ -19,7 +19,8 @@ pub fn scenes() -> Result<()> {
     let mut out = io::stdout().lock();
     for scene in Builtin::all() {
         let (name, size, frames) = (scene.name(), scene.size(), scene.frames());
-        writeln!(out, "{name:<10} {size:>6} bodies {frames:>4} frames  {}", scene.summary())?;
+        let (unit, summary) = (scene.unit(), scene.summary());
+        writeln!(out, "{name:<10} {size:>6} {unit:<9} {frames:>4} frames  {summary}")?;
     }
     Ok(())
 }

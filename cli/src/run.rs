@@ -169,8 +169,10 @@ fn summarise(
 ) -> io::Result<()> {
     writeln!(out, "scene            {name}")?;
     writeln!(out, "bodies           {}", HumanCount(world.body_count() as u64))?;
-    if world.joint_count() > 0 {
-        writeln!(out, "joints           {}", HumanCount(world.joint_count() as u64))?;
+    let sets = world.particle_set_ids().into_iter().flat_map(|id| world.particle_set(id));
+    let counts = [("joints", world.joint_count()), ("particles", sets.map(|set| set.len()).sum())];
+    for (name, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
+        writeln!(out, "{name:<16} {}", HumanCount(count as u64))?;
     }
     writeln!(out, "frames           {}", HumanCount(world.frame()))?;
     writeln!(out, "threads          {}", world.threads())?;

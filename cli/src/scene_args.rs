@@ -12,7 +12,7 @@ pub struct SceneArgs {
     /// Steps to take [default: the scene's own]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     frames: Option<u64>,
-    /// Scale a built-in scene to about N bodies
+    /// Scale a built-in scene to about N of what `isostep scenes` counts it in
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     size: Option<usize>,
 }

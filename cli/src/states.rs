@@ -55,7 +55,7 @@ impl Recorder {
             hash: world.hash().to_string(),
             bodies: Records { world, ids: world.body_ids(), read: BodyRecord::read },
             joints: Records { world, ids: world.joint_ids(), read: JointRecord::read },
-            cloths: [],
+            cloths: Records { world, ids: world.particle_set_ids(), read: SetRecord::read },
             events: &self.events,
         };
         // Flushed, so that a program reading from a pipe gets each frame as it is made.
@@ -84,8 +84,8 @@ struct Line<'a> {
     hash: String,
     bodies: Records<'a, BodyId, BodyRecord>,
     joints: Records<'a, JointId, JointRecord>,
-    /// Part of the format, and empty because the engine has no cloth.
-    cloths: [(); 0],
+    /// Ropes and loose particles too.
+    cloths: Records<'a, BodyId, SetRecord>,
     events: &'a [EventRecord],
 }
 
@@ -149,6 +149,19 @@ impl JointRecord {
             force: joint.force().map(|part| part.to_f64()),
             torque: joint.torque().map(|part| part.to_f64()),
         })
+    }
+}
+
+#[derive(Serialize)]
+struct SetRecord {
+    id: u64,
+    positions: Vec<[f64; 3]>,
+}
+
+impl SetRecord {
+    fn read(world: &World, id: BodyId) -> Result<Self, isostep::Error> {
+        let positions = world.particle_set(id)?.positions().iter().map(|at| at.to_f64());
+        Ok(Self { id: id.get(), positions: positions.collect() })
     }
 }
 

@@ -3,9 +3,9 @@
 use isostep::{Axes, BodyDef, BodyId, BodyKind, MassDef, Rules, World};
 
 use crate::description::{Body, Combine, Contents, Kind, Mass, Settings};
-use crate::joining;
 use crate::place::Fault;
 use crate::workshop::{Workshop, shape_refusal};
+use crate::{joining, weaving};
 
 /// Lets a chain of builder calls skip the values that a scene leaves to the engine.
 pub(crate) trait Builder: Sized {
@@ -52,6 +52,7 @@ pub(crate) fn world(rules: Rules, scene: &Contents, workshop: &Workshop) -> Resu
     for (index, joint) in scene.joints.iter().enumerate() {
         joining::add(&mut world, joint).map_err(|fault| fault.within_entry("joint", index))?;
     }
+    weaving::add_all(&mut world, scene)?;
     Ok(world)
 }
 

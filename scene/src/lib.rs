@@ -33,11 +33,12 @@ mod shared;
 mod simulation;
 mod spelling;
 mod text;
+mod weaving;
 mod workshop;
 
 pub use answers::Answer;
 pub use builtin::Builtin;
-pub use description::{Body, Geometry, Joint, Kind, Shape};
+pub use description::{Body, Geometry, Joint, Kind, ParticleSet, Shape, Sheet};
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;

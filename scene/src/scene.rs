@@ -7,7 +7,7 @@ use isostep::Rules;
 
 use crate::builtin::Builtin;
 use crate::definitions;
-use crate::description::{Body, Contents, Joint};
+use crate::description::{Body, Contents, Joint, ParticleSet};
 use crate::error::Error;
 use crate::file::{Format, Library, Source};
 use crate::place::Fault;
@@ -27,10 +27,11 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Makes the built-in scene called `name`, at its usual size or with about `size` bodies.
+    /// Makes the built-in scene called `name`, at its usual size or at about `size` in its
+    /// [`Builtin::unit`].
     ///
     /// # Errors
-    /// If there is no such scene, or `size` is not from 1 to [`Builtin::MAX_SIZE`].
+    /// If there is no such scene, or `size` makes nothing or more than [`Builtin::MAX_SIZE`].
     pub fn builtin(name: &str, size: Option<usize>) -> Result<Self, Error> {
         let builtin = Builtin::named(name)?;
         let origin = Origin { name: builtin.name().to_owned(), source: None };
@@ -105,6 +106,11 @@ impl Scene {
     /// The joints, in the order written.
     pub fn joints(&self) -> &[Joint] {
         &self.contents.joints
+    }
+
+    /// The cloths, then the ropes, then the sets of loose particles, each in the order written.
+    pub fn particle_sets(&self) -> impl Iterator<Item = &ParticleSet> {
+        self.contents.sets.iter().flatten()
     }
 }
 

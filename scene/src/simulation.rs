@@ -152,6 +152,7 @@ fn obey(world: &mut World, order: Order) -> Result<(), Fault> {
 
 fn apply(world: &mut World, id: BodyId, action: Action) -> Result<(), isostep::Error> {
     match action {
+        Action::Remove if world.particle_set(id).is_ok() => world.remove_particle_set(id),
         Action::Remove => world.remove_body(id),
         Action::SetPosition(value) => world.set_position(id, value),
         Action::SetRotation(value) => world.set_rotation(id, value),

@@ -20,11 +20,13 @@ fn allocations(name: &str, size: usize, warm_up: usize, frames: usize) -> Vec<u6
 fn steady_scenes_allocate_nothing() {
     assert_eq!(allocations("pyramids", 2200, 10, 100), [0; 100]);
     assert_eq!(allocations("pile", 2000, 300, 100), [0; 100]);
+    assert_eq!(allocations("cloth", 24, 10, 50), [0; 50]);
 }
 
 #[test]
 fn moving_scenes_allocate_only_when_a_buffer_reaches_a_new_size() {
-    for (name, size, warm_up) in [("melee", 3000, 120), ("crowd", 2000, 400), ("terrain", 512, 600)]
+    for (name, size, warm_up) in
+        [("melee", 3000, 120), ("crowd", 2000, 400), ("terrain", 512, 600), ("chains", 400, 300)]
     {
         let counts = allocations(name, size, warm_up, 100);
         assert!(counts.iter().filter(|&&count| count > 0).count() <= 10, "{name}: {counts:?}");

@@ -11,6 +11,17 @@ fn moving(scene: &Scene) -> usize {
     scene.bodies().iter().filter(|body| body.kind != Kind::Static).count()
 }
 
+/// How large a scene is, in the unit that the catalogue gives.
+fn size_of(builtin: &Builtin, size: Option<usize>) -> usize {
+    let scene = Scene::builtin(builtin.name(), size).unwrap();
+    let particles: usize = scene.particle_sets().map(|set| set.count() as usize).sum();
+    match builtin.unit() {
+        "particles" => particles,
+        "a side" => particles.isqrt(),
+        _ => moving(&scene),
+    }
+}
+
 fn half_extents(body: &Body) -> [f64; 3] {
     match body.shapes[0].geometry {
         Geometry::Box { half_extents } => half_extents,
@@ -22,18 +33,23 @@ fn half_extents(body: &Body) -> [f64; 3] {
 fn every_scene_has_the_size_and_length_that_the_catalogue_gives() {
     for builtin in Builtin::all() {
         let scene = Scene::builtin(builtin.name(), None).unwrap();
-        assert_eq!(moving(&scene), builtin.size(), "{}", builtin.name());
+        assert_eq!(size_of(builtin, None), builtin.size(), "{}", builtin.name());
         assert_eq!(scene.frames(), builtin.frames());
         assert!(scene.bodies().iter().zip(1..).all(|(body, id)| body.id == id));
     }
 }
 
 #[test]
-fn size_gives_about_that_many_bodies() {
+fn size_gives_about_that_many_bodies_or_particles() {
     for builtin in Builtin::all() {
-        assert!(moving(&Scene::builtin(builtin.name(), Some(1)).unwrap()) >= 1);
-        for size in [500, 1234, 30_000] {
-            let made = moving(&Scene::builtin(builtin.name(), Some(size)).unwrap());
+        let (least, sizes) = match builtin.unit() {
+            "particles" => (1, [500, 12_345, 30_000]),
+            "a side" => (2, [3, 500, 1414]),
+            _ => (1, [500, 1234, 30_000]),
+        };
+        assert!(size_of(builtin, Some(least)) >= least);
+        for size in sizes {
+            let made = size_of(builtin, Some(size));
             assert!(made.abs_diff(size) <= size / 20, "{}: {made} for {size}", builtin.name());
         }
     }
@@ -165,5 +181,9 @@ fn a_wrong_name_or_size_is_refused() {
     for size in [0, Builtin::MAX_SIZE + 1, usize::MAX] {
         let error = Scene::builtin("pile", Some(size)).unwrap_err();
         assert!(error.cause().contains("size must be from 1 to"), "{error}");
+    }
+    for side in [1, 1415] {
+        let error = Scene::builtin("cloth", Some(side)).unwrap_err();
+        assert!(error.cause().contains("from 2 to 1414 a side"), "{error}");
     }
 }

@@ -197,7 +197,7 @@ fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
 #[test]
 fn features_that_the_engine_lacks_are_refused_by_name() {
     let missing = "not supported in this version";
-    for list in ["character", "agent", "cloth"] {
+    for list in ["character", "agent"] {
         assert_refused(toml(&format!("\n[[{list}]]\nid = 1")), 2, list, missing);
     }
 }

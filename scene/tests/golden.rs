@@ -29,6 +29,8 @@ fn extent(scene: &str) -> (usize, u64) {
         "ragdolls" => (44, 70),
         "cart" => (40, 50),
         "rigging" => (46, 120),
+        "cloth" => (20, 30),
+        "drapery" => (480, 50),
         "mixed" => (72, 300),
         "shapes" => (100, 60),
         _ => panic!("give `{scene}` a size and frames here, then rewrite the golden hashes"),
@@ -157,6 +159,11 @@ impl Run {
         format!("{:<10} {size:>5} {frames:>7}  {:016x}", self.scene, self.fold.0)
     }
 
+    /// Whether it has bodies alone, which are what packs and large islands share out.
+    fn is_rigid(&self) -> bool {
+        self.most(|step| step.particles) == 0
+    }
+
     fn most(&self, count: fn(&Counters) -> usize) -> usize {
         self.counters.iter().map(count).max().unwrap()
     }
@@ -229,6 +236,8 @@ fn every_scene_collides_and_reaches_its_golden_hash() {
         let work = match run.scene {
             // The chains hang apart, and their links meet only in joints.
             "chains" => run.most(|step| step.joints),
+            "cloth" => run.most(|step| step.particles),
+            "drapery" => run.most(|step| step.particle_contacts),
             _ => run.collisions,
         };
         assert!(work > 0, "nothing met in {}", run.scene);
@@ -241,7 +250,7 @@ fn every_scene_collides_and_reaches_its_golden_hash() {
 #[test]
 fn small_packs_reach_the_golden_hashes_at_each_lane_width() {
     let runs = golden_runs_at_each_width(Tuning::default().pack_size(32).large_island(usize::MAX));
-    for run in runs {
+    for run in runs.into_iter().filter(Run::is_rigid) {
         assert!(run.most(|step| step.packs) > 1, "{} was never split into packs", run.scene);
         assert_eq!(run.most(|step| step.large_island_phases), 0, "{}", run.scene);
     }
@@ -249,7 +258,8 @@ fn small_packs_reach_the_golden_hashes_at_each_lane_width() {
 
 #[test]
 fn large_island_phases_reach_the_golden_hashes_at_each_lane_width() {
-    for run in golden_runs_at_each_width(Tuning::default().large_island(1)) {
+    let runs = golden_runs_at_each_width(Tuning::default().large_island(1));
+    for run in runs.into_iter().filter(Run::is_rigid) {
         assert!(run.most(|step| step.large_island_phases) > 1, "{} had no phases", run.scene);
         assert_eq!(run.most(|step| step.packs), 0, "{}", run.scene);
     }

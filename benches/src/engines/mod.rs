@@ -2,7 +2,8 @@
 //!
 //! Each gets the scene's gravity, rate, bodies, joints and materials, with sleep off. Everything else
 //! stays at that engine's defaults, but that Rapier is asked to smooth a height field's inner edges
-//! and to keep jointed bodies from colliding, as the others do unasked.
+//! and to keep jointed bodies from colliding, as the others do unasked. For its cloth, see
+//! `rapier_cloth`.
 
 #[cfg(feature = "peers")]
 #[allow(unsafe_code)]
@@ -10,10 +11,13 @@ mod box3d;
 mod ours;
 #[cfg(feature = "peers")]
 pub(crate) mod rapier;
+#[cfg(feature = "peers")]
+mod rapier_cloth;
 
 use std::fmt;
 
 use anyhow::Result;
+use glam::DVec3;
 use isostep_scene::Scene;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +40,11 @@ impl Engine {
     /// Whether this is another project's engine, and so needs the `peers` feature.
     pub fn is_peer(self) -> bool {
         matches!(self, Self::Box3d | Self::Rapier)
+    }
+
+    /// Whether it has what the benchmark scene of this name needs.
+    pub fn can_run(self, scene: &str) -> bool {
+        (self, scene) != (Self::Box3d, "cloth")
     }
 
     pub(crate) fn start(self, scene: &Scene, threads: usize) -> Result<Box<dyn Running>> {
@@ -83,6 +92,11 @@ pub(crate) trait Running {
 
     /// Where the bodies are, in the scene's order.
     fn poses(&self) -> Result<Vec<Pose>>;
+
+    /// Where the particles are, in the scene's order.
+    fn particles(&self) -> Result<Vec<DVec3>> {
+        Ok(Vec::new())
+    }
 
     /// The state hash, from an engine that has one.
     fn hash(&self) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Isostep itself, driven through the same [`Simulation`] as the command line.
 
 use anyhow::Result;
+use glam::DVec3;
 use isostep::Tuning;
 use isostep_scene::{Scene, Simulation};
 
@@ -35,6 +36,16 @@ impl Running for Ours {
             Ok(Pose::new(body.position().to_f64(), body.rotation().to_f64()))
         });
         poses.collect()
+    }
+
+    fn particles(&self) -> Result<Vec<DVec3>> {
+        let (world, mut all) = (self.0.world(), Vec::new());
+        for id in world.particle_set_ids() {
+            all.extend(
+                world.particle_set(id)?.positions().iter().map(|at| DVec3::from(at.to_f64())),
+            );
+        }
+        Ok(all)
     }
 
     fn hash(&self) -> Option<String> {

@@ -1,18 +1,20 @@
 //! Rapier, with its `parallel` and `enhanced-determinism` features.
 
 use anyhow::{Result, bail};
+use glam::DVec3;
 use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
 use rapier3d::prelude::{
     self as rp, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::{Running, whole_heights};
+use super::{Running, rapier_cloth, whole_heights};
 use crate::ball_joint::BallJoint;
 use crate::pose::Pose;
 
 pub(super) struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    cloths: Vec<rp::SoftBodyHandle>,
     walkers: Vec<(RigidBodyHandle, [f32; 2])>,
 }
 
@@ -22,7 +24,10 @@ impl Rapier {
         world.gravity = vector(scene.gravity());
         world.integration_parameters.dt = 1.0 / scene.hz() as f32;
         world.configure_thread_pool(threads)?;
-        let mut engine = Self { world, bodies: Vec::new(), walkers: Vec::new() };
+        let cloths =
+            scene.particle_sets().map(|set| Ok(world.insert_soft_body(rapier_cloth::cloth(set)?)));
+        let cloths = cloths.collect::<Result<_>>()?;
+        let mut engine = Self { world, bodies: Vec::new(), cloths, walkers: Vec::new() };
         scene.bodies().iter().try_for_each(|body| engine.add(body))?;
         for joint in scene.joints() {
             let BallJoint { bodies: [a, b], anchors } = BallJoint::of(scene, joint)?;
@@ -82,6 +87,12 @@ impl Running for Rapier {
         });
         Ok(poses.collect())
     }
+
+    fn particles(&self) -> Result<Vec<DVec3>> {
+        let cloths = self.cloths.iter().map(|&handle| &self.world.soft_bodies[handle]);
+        let positions = cloths.flat_map(|cloth| cloth.particle_positions());
+        Ok(positions.map(|at| at.to_array().map(f64::from).into()).collect())
+    }
 }
 
 pub(crate) fn collider(shape: &Shape) -> Result<ColliderBuilder> {
@@ -114,7 +125,7 @@ pub(crate) fn collider(shape: &Shape) -> Result<ColliderBuilder> {
         .restitution(shape.restitution as f32))
 }
 
-fn vector(xyz: [f64; 3]) -> rp::Vector {
+pub(super) fn vector(xyz: [f64; 3]) -> rp::Vector {
     rp::Vector::from_array(xyz.map(|value| value as f32))
 }
 

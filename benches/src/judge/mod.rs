@@ -1,8 +1,9 @@
-//! Measures penetration and joint gaps from final poses alone, in the same way for every engine.
+//! Measures penetration, joint gaps and stretch from poses alone, in the same way for every engine.
 
 mod field;
 mod gap;
 mod solid;
+mod stretch;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ use crate::pose::Pose;
 use field::Field;
 pub(crate) use gap::widest_gap_mm;
 use solid::Solid;
+pub use stretch::Stretch;
 
 /// Statistics of one depth for each pair of bodies that overlap. All are zero if none do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ fn every_listed_scene_runs() {
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(
         names.join(" "),
-        "crowd crowd100k melee pile pyramids chains terrain ragdolls cart mixed shapes rigging"
+        "crowd crowd100k melee pile pyramids chains terrain cloth ragdolls cart mixed shapes \
+         rigging drapery"
     );
     for name in names {
         assert_eq!(folder.json(&format!("run {name} --size 60 --frames 3 --json"))["frame"], 3);

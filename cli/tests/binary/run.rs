@@ -35,10 +35,12 @@ fn no_steps_take_no_time() {
 }
 
 #[test]
-fn the_summary_counts_joints_only_where_there_are_any() {
+fn the_summary_counts_joints_and_particles_only_where_there_are_any() {
     let folder = Folder::new();
     assert!(folder.succeeds("run chains --size 60 --frames 0").contains("\njoints           60\n"));
-    assert!(!folder.succeeds("run drop.toml --frames 0").contains("joints"));
+    assert!(folder.succeeds("run cloth --frames 0").contains("\nparticles        16,384\n"));
+    let plain = folder.succeeds("run drop.toml --frames 0");
+    assert!(!plain.contains("joints") && !plain.contains("particles"), "{plain}");
 }
 
 #[test]

@@ -82,6 +82,26 @@ fn a_joint_gives_its_load_until_it_breaks() {
 }
 
 #[test]
+fn every_set_of_particles_is_listed_exactly_and_in_id_order() {
+    let folder = Folder::new();
+    let text = "particles = [{ id = 2, points = [[5, 0.1, 0]] }]
+        rope = [{ from = [3, 0, 0], to = [4, 0, 0], resolution = 3, pinned = [0] }]
+        cloth = [{ origin = [0, 0, 0], u = [1, 0, 0], v = [0, 0, 1], resolution = [3, 2] }]";
+    folder.write("sets.toml", text);
+    folder.succeeds("run sets.toml --frames 7 --states out.jsonl");
+    let mut simulation = Simulation::new(&Scene::parse("", text, Format::Toml).unwrap()).unwrap();
+    (0..7).try_for_each(|_| simulation.step()).unwrap();
+    let expected = [(2, 1), (3, 6), (4, 3)].map(|(id, count)| {
+        let set = simulation.world().particle_set(BodyId::new(id)).unwrap();
+        let positions: Vec<_> = set.positions().iter().map(|at| at.to_f64()).collect();
+        assert_eq!(positions.len(), count);
+        json!({ "id": id, "positions": positions })
+    });
+    let line = &json_lines(&folder.read("out.jsonl"))[7];
+    assert_eq!((&line["cloths"], &line["bodies"]), (&json!(expected), &json!([])));
+}
+
+#[test]
 fn a_sensor_reports_entry_and_exit_with_its_own_body_first() {
     let folder = Folder::new();
     let sensor = "[[body]]\nid = 9\nkind = 'static'\n\

@@ -7,7 +7,9 @@ use isostep::JointKind;
 
 use super::yard::LYING;
 use super::{groups_for, sine};
-use crate::description::{Body, Contents, Geometry, Kind, Settings, Shape};
+use crate::description::{
+    Body, Contents, Geometry, Kind, ParticleSet, Pattern, Settings, Shape, Sheet,
+};
 use crate::import::Grid;
 use crate::shared::Shared;
 
@@ -212,5 +214,30 @@ pub(super) fn terrain(size: usize) -> Contents {
             });
         }
     }
+    scene
+}
+
+/// Size is the number of particles along each side, and leaves their spacing and mass alone.
+pub(super) fn cloth(side: usize) -> Contents {
+    /// In metres, and in kilograms a square metre.
+    const SPACING: f64 = 1.0 / 32.0;
+    const DENSITY: f64 = 0.25;
+    let width = SPACING * (side - 1) as f64;
+    let sheet = Sheet {
+        origin: [-width / 2.0, width + 1.0, 0.0],
+        u: [width, 0.0, 0.0],
+        v: [0.0, 0.0, width],
+        resolution: [side as u32; 2],
+    };
+    let settings = Settings { sleep: false, ..Settings::default() };
+    let mut scene = Contents { settings, ..Contents::default() };
+    scene.add_set(ParticleSet {
+        mass: DENSITY * SPACING * SPACING * (side * side) as f64,
+        radius: 0.005,
+        // As in Rapier by default. With it on, a comparison would time little but Rapier's contacts.
+        self_collision: false,
+        pinned: vec![0, side as u32 - 1],
+        ..ParticleSet::new(Pattern::Sheet(sheet))
+    });
     scene
 }

@@ -5,6 +5,7 @@
 
 mod benchmarks;
 mod cart;
+mod drapery;
 mod mixed;
 mod ragdolls;
 mod rigging;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use isostep::JointKind;
 use isostep::math::{Angle, Fixed64};
 
-use crate::description::{Body, Contents, Joint, Terms};
+use crate::description::{Body, Contents, Joint, ParticleSet, Pattern, Terms};
 use crate::error::Error;
 use crate::spelling::nearest;
 
@@ -26,15 +27,26 @@ pub struct Builtin {
     name: &'static str,
     summary: &'static str,
     size: usize,
+    unit: Unit,
     frames: u64,
     make: fn(usize) -> Contents,
 }
 
-static CATALOGUE: [Builtin; 12] = [
+/// What a scene's size counts.
+#[derive(Clone, Copy, Debug)]
+enum Unit {
+    Bodies,
+    Particles,
+    /// The particles along each side of a square.
+    Side,
+}
+
+static CATALOGUE: [Builtin; 14] = [
     Builtin {
         name: "crowd",
         summary: "two blocks of steered capsules walk into each other",
         size: 10_000,
+        unit: Unit::Bodies,
         frames: 600,
         make: benchmarks::crowd,
     },
@@ -42,6 +54,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "crowd100k",
         summary: "the crowd at ten times the width, up to the first contacts",
         size: 100_000,
+        unit: Unit::Bodies,
         frames: 50,
         make: benchmarks::crowd,
     },
@@ -49,6 +62,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "melee",
         summary: "tightly packed capsules push in four directions",
         size: 100_000,
+        unit: Unit::Bodies,
         frames: 120,
         make: benchmarks::melee,
     },
@@ -56,6 +70,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "pile",
         summary: "spheres, boxes and capsules fall into a pit",
         size: 10_000,
+        unit: Unit::Bodies,
         frames: 300,
         make: benchmarks::pile,
     },
@@ -63,6 +78,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "pyramids",
         summary: "separate pyramids of 55 boxes stand still",
         size: 11_000,
+        unit: Unit::Bodies,
         frames: 200,
         make: benchmarks::pyramids,
     },
@@ -70,6 +86,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "chains",
         summary: "chains of 20 capsules swing down from level",
         size: 10_000,
+        unit: Unit::Bodies,
         frames: 300,
         make: benchmarks::chains,
     },
@@ -77,13 +94,23 @@ static CATALOGUE: [Builtin; 12] = [
         name: "terrain",
         summary: "spheres and capsules roll down the hills of a height field",
         size: 5000,
+        unit: Unit::Bodies,
         frames: 300,
         make: benchmarks::terrain,
+    },
+    Builtin {
+        name: "cloth",
+        summary: "a square sheet that is pinned at two corners swings down",
+        size: 128,
+        unit: Unit::Side,
+        frames: 300,
+        make: benchmarks::cloth,
     },
     Builtin {
         name: "ragdolls",
         summary: "ragdolls of 11 parts tumble down a flight of stairs",
         size: 500 * ragdolls::PARTS,
+        unit: Unit::Bodies,
         frames: 600,
         make: ragdolls::stairs,
     },
@@ -91,6 +118,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "cart",
         summary: "a sprung cart with driven wheels carries a crate over hills",
         size: cart::BODIES,
+        unit: Unit::Bodies,
         frames: 600,
         make: cart::carts,
     },
@@ -98,6 +126,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "mixed",
         summary: "a small yard with every kind of body and command",
         size: mixed::YARD_BODIES,
+        unit: Unit::Bodies,
         frames: 300,
         make: mixed::yards,
     },
@@ -105,6 +134,7 @@ static CATALOGUE: [Builtin; 12] = [
         name: "shapes",
         summary: "every shape falls on every floor, beside sensors, bullets and queries",
         size: shapes::YARD_BODIES,
+        unit: Unit::Bodies,
         frames: 300,
         make: shapes::yards,
     },
@@ -112,13 +142,22 @@ static CATALOGUE: [Builtin; 12] = [
         name: "rigging",
         summary: "a small yard with every kind of joint, motors, a break and a loaded chain",
         size: rigging::YARD_BODIES,
+        unit: Unit::Bodies,
         frames: 300,
         make: rigging::yards,
+    },
+    Builtin {
+        name: "drapery",
+        summary: "a small yard with a veil, a hammock, a flag, a rope and loose beads",
+        size: drapery::YARD_PARTICLES,
+        unit: Unit::Particles,
+        frames: 300,
+        make: drapery::yards,
     },
 ];
 
 impl Builtin {
-    /// The most bodies that a built-in scene can be asked for.
+    /// The most bodies or particles that a built-in scene can be asked for.
     pub const MAX_SIZE: usize = 2_000_000;
 
     /// Every built-in scene.
@@ -150,9 +189,18 @@ impl Builtin {
         self.summary
     }
 
-    /// How many moving bodies it has unless told otherwise.
+    /// How large it is unless told otherwise, in its [`unit`](Self::unit).
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// What its size counts: moving `bodies`, `particles`, or a square sheet's particles `a side`.
+    pub fn unit(&self) -> &'static str {
+        match self.unit {
+            Unit::Bodies => "bodies",
+            Unit::Particles => "particles",
+            Unit::Side => "a side",
+        }
     }
 
     /// How many steps a run takes unless told otherwise.
@@ -162,14 +210,20 @@ impl Builtin {
 
     pub(crate) fn make(&self, size: Option<usize>) -> Result<Contents, Error> {
         let size = size.unwrap_or(self.size);
-        if !(1..=Self::MAX_SIZE).contains(&size) {
-            let cause = format!("size must be from 1 to {}, not {size}", Self::MAX_SIZE);
+        let (least, most) = match self.unit {
+            Unit::Bodies | Unit::Particles => (1, Self::MAX_SIZE),
+            Unit::Side => (2, Self::MAX_SIZE.isqrt()),
+        };
+        if !(least..=most).contains(&size) {
+            let cause = format!("size must be from {least} to {most} {}, not {size}", self.unit());
             return Err(Error::whole(self.name, cause));
         }
         let mut contents = (self.make)(size);
         contents.settings.frames = self.frames;
-        for (body, id) in contents.bodies.iter_mut().zip(1..) {
-            body.id = id;
+        let bodies = contents.bodies.iter_mut().map(|body| &mut body.id);
+        let sets = contents.sets.iter_mut().flatten().map(|set| &mut set.id);
+        for (id, number) in bodies.chain(sets).zip(1..) {
+            *id = number;
         }
         Ok(contents)
     }
@@ -180,6 +234,15 @@ impl Contents {
     fn add(&mut self, body: Body) -> u64 {
         self.bodies.push(body);
         self.bodies.len() as u64
+    }
+
+    fn add_set(&mut self, set: ParticleSet) {
+        let [cloths, ropes, loose] = &mut self.sets;
+        match set.pattern {
+            Pattern::Sheet(_) | Pattern::Mesh(_) => cloths.push(set),
+            Pattern::Line { .. } | Pattern::Rope(_) => ropes.push(set),
+            Pattern::Loose { .. } => loose.push(set),
+        }
     }
 
     /// Returns the joint's id.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use isostep::JointKind;
 
-use crate::description::{Action, Body, Command, Contents, JointAction, Kind, Order, Shape, Terms};
+use crate::description::{
+    Action, Body, Command, Contents, JointAction, Kind, Order, ParticleSet, Shape, Terms,
+};
 
 /// Half the side of a yard's ground, in metres.
 const HALF_YARD: f64 = 25.0;
@@ -41,6 +43,11 @@ impl<'a> Yard<'a> {
 
     pub fn add(&mut self, body: Body) -> u64 {
         self.scene.add(Body { position: self.to_world(body.position), ..body })
+    }
+
+    /// The set must be placed in the world already.
+    pub fn add_set(&mut self, set: ParticleSet) {
+        self.scene.add_set(set);
     }
 
     /// A static body with no shape, to hang things from.

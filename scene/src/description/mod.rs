@@ -4,6 +4,7 @@
 //! that is `None` leaves the engine's default in force.
 
 mod joint;
+mod particles;
 
 use std::sync::Arc;
 
@@ -11,6 +12,8 @@ use crate::import::{Grid, Model};
 use crate::shared::Shared;
 pub use joint::Joint;
 pub(crate) use joint::{Degrees, Goal, Motor, Terms};
+pub(crate) use particles::{Attachment, Link, Pattern, Placed, Tie};
+pub use particles::{ParticleSet, Sheet};
 
 /// The id of an entry that has yet to be given one.
 pub(crate) const UNNUMBERED: u64 = 0;
@@ -307,6 +310,7 @@ pub(crate) struct Command {
 /// An id, and what is done to its owner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
+    /// A set of particles can be removed in this way too.
     Body(u64, Action),
     Joint(u64, JointAction),
 }
@@ -330,18 +334,31 @@ pub(crate) enum Action {
     Torque([f64; 3]),
 }
 
+/// The lists that hold sets of particles, in the order in which they are given ids.
+pub(crate) const SET_LISTS: [&str; 3] = ["cloth", "rope", "particles"];
+
 /// Everything a scene says, without where it came from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Contents {
     pub settings: Settings,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
+    /// The sets of each of [`SET_LISTS`].
+    pub sets: [Vec<ParticleSet>; 3],
+    pub links: Vec<Link>,
     /// In the order written, so that an index names a place in the file.
     pub commands: Vec<Command>,
     pub queries: Vec<Query>,
 }
 
 impl Contents {
+    /// Every set of particles, with its list and its index there.
+    pub fn sets(&self) -> impl Iterator<Item = (&'static str, usize, &ParticleSet)> {
+        SET_LISTS.into_iter().zip(&self.sets).flat_map(|(list, sets)| {
+            sets.iter().enumerate().map(move |(index, set)| (list, index, set))
+        })
+    }
+
     /// The commands and their indices in the order they apply: by frame, then as written.
     pub fn timetable(&self) -> Vec<(usize, Command)> {
         let mut timetable: Vec<_> = self.commands.iter().copied().enumerate().collect();

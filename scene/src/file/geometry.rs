@@ -55,14 +55,14 @@ pub(super) fn height_field(table: &Table<'_>, library: &mut Library) -> Result<G
     Ok(Geometry::HeightField { grid, cell_size })
 }
 
-fn points(table: &Table<'_>, library: &mut Library) -> Result<Shared<Model>, Fault> {
+pub(super) fn points(table: &Table<'_>, library: &mut Library) -> Result<Shared<Model>, Fault> {
     model(table, library, &["points"], || {
         let vertices = or_file(table, "points", |node| list(node, numbers))?;
         Ok(Model { vertices, triangles: Vec::new() })
     })
 }
 
-fn surface(table: &Table<'_>, library: &mut Library) -> Result<Shared<Model>, Fault> {
+pub(super) fn surface(table: &Table<'_>, library: &mut Library) -> Result<Shared<Model>, Fault> {
     let model = model(table, library, &["vertices", "triangles"], || {
         let vertices = or_file(table, "vertices", |node| list(node, numbers))?;
         let count = vertices.len();

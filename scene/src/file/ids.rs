@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::joint::check_degrees;
+use super::particles::check_index;
 use super::values::MAX_INTEGER;
-use crate::description::{Action, Contents, JointAction, Order, UNNUMBERED};
+use crate::description::{Action, Contents, JointAction, Order, SET_LISTS, UNNUMBERED};
 use crate::place::Fault;
 
 /// An entry's list, its index there, and its id.
@@ -13,24 +14,66 @@ type Entry<'a> = (&'static str, usize, &'a mut u64);
 /// Numbers the entries that have no id, and finds a mistaken one now and not after a long run.
 pub(super) fn settle(contents: &mut Contents) -> Result<(), Fault> {
     let bodies = contents.bodies.iter_mut().enumerate();
-    number(bodies.map(|(index, body)| ("body", index, &mut body.id)).collect())?;
+    let bodies = bodies.map(|(index, body)| ("body", index, &mut body.id));
+    let sets = SET_LISTS.into_iter().zip(&mut contents.sets).flat_map(|(list, sets)| {
+        sets.iter_mut().enumerate().map(move |(index, set)| (list, index, &mut set.id))
+    });
+    number(bodies.chain(sets).collect())?;
     let joints = contents.joints.iter_mut().enumerate();
     number(joints.map(|(index, joint)| ("joint", index, &mut joint.id)).collect())?;
-    if contents.joints.is_empty() && contents.commands.is_empty() && contents.queries.is_empty() {
-        return Ok(());
+
+    let counts = contents.sets().map(|(_, _, set)| (set.id, set.count())).collect();
+    let ids = contents.bodies.iter().map(|body| body.id);
+    let lives = Lives::new("body", ids.chain(contents.sets().map(|(_, _, set)| set.id)));
+    let mut register = Register { lives, counts };
+    register.check_references(contents)?;
+    check_commands(contents, &mut register)
+}
+
+/// The bodies and the sets of particles.
+struct Register {
+    lives: Lives,
+    /// The number of particles in each set.
+    counts: HashMap<u64, u64>,
+}
+
+impl Register {
+    fn check_body(&self, id: u64) -> Result<(), Fault> {
+        if self.counts.contains_key(&id) {
+            return Err(Fault::new(format!("this takes a body, and {id} is a set of particles")));
+        }
+        self.lives.check(id)
     }
 
-    let mut bodies = Lives::new("body", contents.bodies.iter().map(|body| body.id));
-    for (index, joint) in contents.joints.iter().enumerate() {
-        for (key, id) in ["a", "b"].into_iter().zip(joint.bodies) {
-            bodies.check(id).map_err(|fault| fault.within(key).within_entry("joint", index))?;
+    fn check_particle(&self, (set, index): (u64, u32)) -> Result<(), Fault> {
+        let unknown = || Fault::new(format!("there is no set of particles with id {set}"));
+        check_index(index, *self.counts.get(&set).ok_or_else(unknown)?).map(drop)
+    }
+
+    fn check_references(&self, contents: &Contents) -> Result<(), Fault> {
+        for (index, joint) in contents.joints.iter().enumerate() {
+            for (key, id) in ["a", "b"].into_iter().zip(joint.bodies) {
+                self.check_body(id).map_err(|f| f.within(key).within_entry("joint", index))?;
+            }
         }
+        for (list, owner, set) in contents.sets() {
+            for (index, attachment) in set.attachments.iter().enumerate() {
+                self.check_body(attachment.body).map_err(|fault| {
+                    fault.within("body").within_entry("attach", index).within_entry(list, owner)
+                })?;
+            }
+        }
+        for (index, link) in contents.links.iter().enumerate() {
+            for (key, end) in ["a", "b"].into_iter().zip(link.ends) {
+                self.check_particle(end).map_err(|f| f.within(key).within_entry("link", index))?;
+            }
+        }
+        for (index, query) in contents.queries.iter().enumerate() {
+            let checked = query.ignore.map_or(Ok(()), |id| self.lives.check(id));
+            checked.map_err(|fault| fault.within("ignore").within_entry("query", index))?;
+        }
+        Ok(())
     }
-    for (index, query) in contents.queries.iter().enumerate() {
-        let checked = query.ignore.map_or(Ok(()), |id| bodies.check(id));
-        checked.map_err(|fault| fault.within("ignore").within_entry("query", index))?;
-    }
-    check_commands(contents, &mut bodies)
 }
 
 /// Refuses a repeated id, and counts on from the largest one for the entries that have none.
@@ -77,21 +120,20 @@ impl Lives {
     }
 }
 
-fn check_commands(contents: &Contents, bodies: &mut Lives) -> Result<(), Fault> {
+fn check_commands(contents: &Contents, register: &mut Register) -> Result<(), Fault> {
     let by_id: HashMap<_, _> = contents.joints.iter().map(|joint| (joint.id, joint)).collect();
     let mut joints = Lives::new("joint", by_id.keys().copied());
     let mut check = |frame, order| {
         match order {
-            Order::Body(id, action) => {
-                bodies.check(id).map_err(|fault| fault.within("body"))?;
-                if action == Action::Remove {
-                    bodies.remove(id, frame);
-                }
+            Order::Body(id, Action::Remove) => {
+                register.lives.check(id).map_err(|fault| fault.within("body"))?;
+                register.lives.remove(id, frame);
             }
+            Order::Body(id, _) => register.check_body(id).map_err(|fault| fault.within("body"))?,
             Order::Joint(id, action) => {
                 joints.check(id).map_err(|fault| fault.within("joint"))?;
                 for body in by_id[&id].bodies {
-                    bodies.check(body).map_err(|Fault { cause, .. }| {
+                    register.check_body(body).map_err(|Fault { cause, .. }| {
                         Fault::new(format!("joint {id} goes with its body, and {cause}"))
                             .within("joint")
                     })?;

@@ -7,6 +7,7 @@ mod ids;
 mod joint;
 mod library;
 mod node;
+mod particles;
 mod query;
 mod schema;
 mod shape;

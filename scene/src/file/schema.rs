@@ -5,12 +5,24 @@ use super::node::Node;
 use super::source::Section;
 use super::table::{Table, repeated_key, unknown_key, unsupported};
 use super::values::{choice, entries, flag, frame, number, numbers, unsigned};
-use super::{body, command, ids, joint, query};
+use super::{body, command, ids, joint, particles, query};
 use crate::description::{Combine, Contents, Settings};
 use crate::place::Fault;
 
-const KEYS: [&str; 9] =
-    ["version", "world", "body", "command", "joint", "character", "agent", "cloth", "query"];
+const KEYS: [&str; 12] = [
+    "version",
+    "world",
+    "body",
+    "command",
+    "joint",
+    "character",
+    "agent",
+    "cloth",
+    "rope",
+    "particles",
+    "link",
+    "query",
+];
 
 /// Gathers a scene from its sections, in whatever order they come.
 #[derive(Default)]
@@ -38,13 +50,18 @@ impl Reader {
         node: Node<'_>,
         library: &mut Library,
     ) -> Result<(), Fault> {
-        let (Contents { settings, bodies, joints, commands, queries }, list) =
-            (&mut self.contents, (key, node));
+        let Contents { settings, bodies, joints, sets, links, commands, queries } =
+            &mut self.contents;
+        let ([cloths, ropes, loose], list) = (sets, (key, node));
         match key {
             "version" => check_version(node)?,
             "world" => *settings = read_world(node)?,
             "body" => extend(bodies, list, |node, last| body::read(node, last, library))?,
             "joint" => extend(joints, list, joint::read)?,
+            "cloth" => extend(cloths, list, |node, _| particles::cloth(node, library))?,
+            "rope" => extend(ropes, list, |node, _| particles::rope(node, library))?,
+            "particles" => extend(loose, list, |node, _| particles::loose(node, library))?,
+            "link" => extend(links, list, |node, _| particles::link(node))?,
             "command" => extend(commands, list, |node, _| command::read(node))?,
             "query" => extend(queries, list, |node, _| query::read(node, library))?,
             _ if entries(node, key).is_ok_and(|entries| entries.is_empty()) => {}

@@ -24,7 +24,7 @@ pub(super) fn number(node: Node<'_>) -> Result<f64, Fault> {
     }
 }
 
-fn whole(node: Node<'_>, range: RangeInclusive<u64>) -> Result<u64, Fault> {
+pub(super) fn whole(node: Node<'_>, range: RangeInclusive<u64>) -> Result<u64, Fault> {
     let (low, high) = range.into_inner();
     match node.value()? {
         Value::Number(n) if n.fract() == 0.0 && (low as f64..=high as f64).contains(&n) => {

@@ -1,28 +1,9 @@
 //! The built-in scenes with joints do what the catalogue says.
 
-use std::ops::RangeInclusive;
-
 use isostep::{BodyId, Event, JointKind};
 use isostep_scene::{Joint, Scene, Simulation};
 
-use crate::{assert_near, coordinate, point, position};
-
-/// Runs a whole scene, and shows every frame to `watch`.
-fn play(
-    name: &str,
-    size: usize,
-    mut watch: impl FnMut(&Scene, &Simulation),
-) -> (Scene, Simulation) {
-    let scene = Scene::builtin(name, Some(size)).unwrap();
-    let mut simulation = Simulation::new(&scene).unwrap();
-    for _ in 0..scene.frames() {
-        simulation.step().unwrap();
-        let events = simulation.world().events();
-        assert!(!events.iter().any(|event| matches!(event, Event::Range { .. })), "{events:?}");
-        watch(&scene, &simulation);
-    }
-    (scene, simulation)
-}
+use crate::{assert_near, assert_within, coordinate, play, point, position};
 
 fn widest_gap(scene: &Scene, simulation: &Simulation) -> f64 {
     let gap = |joint: &Joint| {
@@ -36,11 +17,6 @@ fn widest_gap(scene: &Scene, simulation: &Simulation) -> f64 {
 fn swing(simulation: &Simulation, joint: &Joint) -> f64 {
     let up = |body| point(simulation, body, [0.0, 1.0, 0.0]) - position(simulation, body);
     up(joint.bodies[0]).angle_between(up(joint.bodies[1]))
-}
-
-#[track_caller]
-fn assert_within(value: f64, range: RangeInclusive<f64>) {
-    assert!(range.contains(&value), "{value} is outside {range:?}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The comparison of engines: time, memory and quality, held against Box3D's.
+//! The comparison of engines: time, memory and quality, held against Box3D's, or Rapier's for cloth.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ const PENETRATION_FLOOR_MM: f64 = 1.0;
 /// On a scene of joints, we must be this many times as fast as Box3D.
 const JOINT_SPEED_UP: f64 = 1.5;
 
-const HEADER: [&str; 10] = [
+const HEADER: [&str; 11] = [
     "Scene",
     "Threads",
     "Engine",
@@ -27,6 +27,7 @@ const HEADER: [&str; 10] = [
     "Peak MB",
     "Penetration, max / 99th, mm",
     "Joint gap, mm",
+    "Stretch, mean / max, %",
     "Final hash",
 ];
 
@@ -35,7 +36,8 @@ pub fn compare(options: &Options) -> Result<Report> {
     for scene in options.scenes() {
         let mut hashes = BTreeSet::new();
         for &threads in &options.threads {
-            let trials = options.engines().into_iter().map(|e| options.trial(scene, e, threads));
+            let engines = options.engines().into_iter().filter(|engine| engine.can_run(scene));
+            let trials = engines.map(|engine| options.trial(scene, engine, threads));
             let all = interleave(trials, options.rounds)?;
             let find = |engine| all.iter().find(|series| series.trial.engine == engine);
             for series in &all {
@@ -44,6 +46,9 @@ pub fn compare(options: &Options) -> Result<Report> {
             }
             if let (Some(ours), Some(box3d)) = (find(Engine::Isostep), find(Engine::Box3d)) {
                 report.add_targets(targets(ours, box3d));
+            }
+            if let (Some(ours), Some(rapier)) = (find(Engine::Isostep), find(Engine::Rapier)) {
+                report.add_targets(cloth_targets(ours, rapier));
             }
         }
         if !hashes.is_empty() {
@@ -67,6 +72,7 @@ fn row(series: &Series, peers: [Option<&Series>; 2]) -> [String; HEADER.len()] {
         series.peak_mb().map_or(String::new(), |peak| format!("{peak:.1}")),
         format!("{:.2} / {:.2}", series.median(|round| round.penetration.max_mm), p99_mm(series)),
         gap_mm(series).map_or(String::new(), |gap| format!("{gap:.2}")),
+        stretch(series).map_or(String::new(), |[mean, max]| format!("{mean:.2} / {max:.2}")),
         series.rounds[0].hash.clone().unwrap_or_default(),
     ]
 }
@@ -79,12 +85,30 @@ fn gap_mm(series: &Series) -> Option<f64> {
     series.median_of_all(|round| round.joint_gap_mm)
 }
 
+/// The mean and the largest, in per cent.
+fn stretch(series: &Series) -> Option<[f64; 2]> {
+    let mean = series.median_of_all(|round| Some(round.stretch?.mean_percent))?;
+    Some([mean, series.median_of_all(|round| Some(round.stretch?.max_percent))?])
+}
+
+fn at_most(ours: &Series, what: &str, figure: f64, limit: f64) -> Target {
+    let (scene, threads) = (&ours.trial.scene, ours.trial.threads);
+    let claim = format!("{scene}, threads {threads}: {what} is {figure:.2}, limit {limit:.2}");
+    Target { met: figure <= limit, claim }
+}
+
+/// There are none for a scene without cloth.
+fn cloth_targets(ours: &Series, rapier: &Series) -> Vec<Target> {
+    let Some((figures, limits)) = stretch(ours).zip(stretch(rapier)) else { return Vec::new() };
+    vec![
+        at_most(ours, "time over Rapier's", ours.time_ratio(rapier), 1.0),
+        at_most(ours, "the mean stretch in per cent", figures[0], limits[0]),
+        at_most(ours, "the largest stretch in per cent", figures[1], limits[1]),
+    ]
+}
+
 fn targets(ours: &Series, box3d: &Series) -> Vec<Target> {
-    let at_most = |what: &str, figure: f64, limit: f64| {
-        let (scene, threads) = (&ours.trial.scene, ours.trial.threads);
-        let claim = format!("{scene}, threads {threads}: {what} is {figure:.2}, limit {limit:.2}");
-        Target { met: figure <= limit, claim }
-    };
+    let at_most = |what, figure, limit| at_most(ours, what, figure, limit);
     let allowed_mm = (PENETRATION_FACTOR * p99_mm(box3d)).max(PENETRATION_FLOOR_MM);
     let gaps = gap_mm(ours).zip(gap_mm(box3d));
     let allowed_time = if gaps.is_some() { 1.0 / JOINT_SPEED_UP } else { 1.0 };
@@ -101,7 +125,7 @@ fn targets(ours: &Series, box3d: &Series) -> Vec<Target> {
 
 #[cfg(test)]
 mod tests {
-    use isostep_benches::{Measurement, Penetration};
+    use isostep_benches::{Measurement, Penetration, Stretch};
 
     use super::*;
     use crate::rounds::tests::series;
@@ -137,6 +161,20 @@ mod tests {
         };
         assert_eq!(verdicts(2.0, 9.0), [true; 3]);
         assert_eq!(verdicts(2.1, 9.1), [false, true, false]);
+    }
+
+    #[test]
+    fn cloth_must_be_as_fast_as_rapiers_and_as_tight() {
+        let run = |engine, [step_ms, mean_percent, max_percent]: [f64; 3]| {
+            let stretch = Some(Stretch { mean_percent, max_percent });
+            series(engine, [Measurement { step_ms, stretch, ..Default::default() }])
+        };
+        let verdicts = |ours| -> Vec<_> {
+            let (ours, rapier) = (run(Engine::Isostep, ours), run(Engine::Rapier, [5.0, 1.0, 9.0]));
+            cloth_targets(&ours, &rapier).iter().map(|target| target.met).collect()
+        };
+        assert_eq!(verdicts([5.0, 1.0, 9.0]), [true; 3]);
+        assert_eq!(verdicts([5.1, 1.1, 9.1]), [false; 3]);
     }
 
     #[test]

@@ -26,7 +26,8 @@ pub struct Options {
     /// Steps in a run [default: the scene's own]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     pub frames: Option<u64>,
-    /// About how many bodies; in `scaling` mode, in the smaller crowd [default: the scene's own]
+    /// About how many bodies, or the side of `cloth` if it is named; in `scaling` mode, the smaller
+    /// crowd's [default: the scene's own]
     #[arg(long, value_parser = positive())]
     pub size: Option<usize>,
     /// Runs one trial, given as JSON. This is how the child processes are started
@@ -36,7 +37,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Mode {
-    /// Time, memory and penetration of each engine
+    /// Time, memory and quality of each engine
     Engines,
     /// The cost of a crowd ten times as large, over the same frames
     Scaling,
@@ -54,7 +55,9 @@ impl Options {
     pub fn scenes(&self) -> Vec<&str> {
         let chosen: Vec<_> = self.scenes.iter().map(String::as_str).collect();
         let usual: &[&str] = if self.mode == Mode::Rays { &RAY_SCENES } else { &SCENES };
-        if chosen.is_empty() { usual.to_vec() } else { chosen }
+        // A size that suits the other scenes would be an enormous sheet.
+        let usual = usual.iter().copied().filter(|&scene| scene != "cloth" || self.size.is_none());
+        if chosen.is_empty() { usual.collect() } else { chosen }
     }
 
     pub fn engines(&self) -> Vec<Engine> {
