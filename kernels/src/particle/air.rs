@@ -48,7 +48,7 @@ pub fn exposures(particles: &Particles, fabric: &Fabric, areas: &mut [Sym3]) {
     }
     for (area, &radius) in areas.iter_mut().zip(&particles.radii) {
         if *area == Sym3::zero() {
-            *area = even(radius * radius * float(3.141_592_7));
+            *area = even(radius * radius * float(std::f32::consts::PI));
         }
     }
 }

@@ -7,6 +7,7 @@
 
 mod air;
 mod fabric;
+mod features;
 mod mover;
 mod mutual;
 mod nearest;

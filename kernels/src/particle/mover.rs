@@ -115,9 +115,16 @@ impl Mover {
         }
     }
 
-    /// Solves a contact with this body. `push` is the most that an overlap adds to a step.
+    /// Solves a contact with this body. `push` is the most that an overlap adds to a step. `sprung` is
+    /// what it added to the last, which is taken back as the overlap goes so that nothing bounces.
     #[inline]
-    pub fn press(&mut self, contact: &ShapeContact, grains: &mut [Grain], push: Float32) {
+    pub fn press(
+        &mut self,
+        contact: &ShapeContact,
+        grains: &mut [Grain],
+        push: Float32,
+        sprung: &mut Float32,
+    ) {
         let ShapeContact { normal, lever, .. } = *contact;
         let members = || contact.particles.into_iter().zip(contact.weights).take(contact.count);
         let (mut from, mut step, mut mobility) = (Float32x4::ZERO, Float32x4::ZERO, Float32::ZERO);
@@ -133,14 +140,20 @@ impl Mover {
         let gap = contact.gap + normal.dot(Vec3::from(from) - surface);
         let moved = Vec3::from(step) - self.step_at(lever);
         let opening = normal.dot(moved);
-        let depth = -(opening + gap.max(gap * SPRING).max(-push));
-        if depth <= Float32::ZERO {
-            return;
+        let (zero, wanted) = (Float32::ZERO, -gap.max(gap * SPRING).max(-push));
+        let (mut depth, spring) = (wanted - opening, wanted.max(zero));
+        let before = std::mem::replace(sprung, spring);
+        if depth <= zero {
+            depth = spring - before.min(opening);
+            *sprung = spring.min(before);
+            if depth >= zero {
+                return;
+            }
         }
         let load = depth * inverse_above(mobility + self.mobility(lever, normal), float(1e-30));
         let (slip, mut impulse) = (moved - normal * opening, normal * load);
         let length = slip.length();
-        if length > float(1e-12) {
+        if length > float(1e-12) && load > zero {
             let along = slip * (Float32::ONE / length);
             let stopping =
                 length * inverse_above(mobility + self.mobility(lever, along), float(1e-30));

@@ -5,8 +5,9 @@
 //! Volino and Magnenat-Thalmann observed. So a sheet costs little until it folds.
 
 use isostep_math::Float32;
-use isostep_math::lanes::{Float32x4, Lanes, Mask, Vec3};
+use isostep_math::lanes::{Float32x4, Lanes, Vec3};
 
+use super::features::{Bounds, Features};
 use super::nearest::{between_segments, on_triangle};
 use super::tiles::Tile;
 use super::{Grain, Stencil, Tiles};
@@ -20,21 +21,6 @@ const MARGIN: Float32 = float(1.25);
 const NEIGHBOURLY: [Float32; 2] = [float(0.7), float(0.85)];
 /// Unit normals within this distance of one direction, about 53°, belong to a flat piece.
 const FLAT: Float32 = float(0.9);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Bounds([Float32x4; 2]);
-
-impl Bounds {
-    #[inline(always)]
-    fn with(self, other: Self) -> Self {
-        Self([self.0[0].min(other.0[0]), self.0[1].max(other.0[1])])
-    }
-
-    #[inline(always)]
-    fn overlaps(&self, other: &Self) -> bool {
-        !(self.0[1].less(other.0[0]) | other.0[1].less(self.0[0])).any()
-    }
-}
 
 /// A particle at the start of a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,7 +87,7 @@ impl Extent {
         }
     }
 
-    /// Whether the two, if they adjoin, are too flat to touch.
+    /// Whether the two, if flat cloth joins them, are too flat to touch.
     fn is_flat_with(&self, other: &Self) -> bool {
         let spread = self.cone.to_array()[3].max(other.cone.to_array()[3]);
         Vec3::from(self.cone - other.cone).length() * float(0.5) + spread < FLAT
@@ -122,44 +108,13 @@ pub struct Piece<'a> {
     pub tile: u32,
     /// The index of its set's first particle.
     pub first: u32,
-    /// How it lies now.
-    pub extent: &'a Extent,
+    /// How its set's tiles lie now.
+    pub extents: &'a [Extent],
 }
 
 /// The vertices, edges and triangles of each of two tiles that are near the other.
 #[derive(Default)]
 pub struct TileScratch([Features; 2]);
-
-#[derive(Default)]
-struct Features {
-    vertices: Vec<([u32; 1], Bounds)>,
-    edges: Vec<([u32; 2], Bounds)>,
-    triangles: Vec<([u32; 3], Bounds)>,
-}
-
-impl Features {
-    fn gather(&mut self, piece: &Piece<'_>, near: &Bounds, spots: &[Spot]) {
-        fn pick<const N: usize>(
-            all: impl Iterator<Item = [u32; N]>,
-            (particle, near, spots): (impl Fn(u32) -> u32, &Bounds, &[Spot]),
-            picked: &mut Vec<([u32; N], Bounds)>,
-        ) {
-            picked.clear();
-            for members in all.map(|corners| corners.map(&particle)) {
-                let each = members.map(|member| spots[member as usize].bounds);
-                let bounds = each[1..].iter().fold(each[0], |all, &next| all.with(next));
-                if bounds.overlaps(near) {
-                    picked.push((members, bounds));
-                }
-            }
-        }
-        let tile = piece.tiles.get(piece.tile);
-        let among = (|corner: u32| piece.first + tile.corners[corner as usize], near, spots);
-        pick((0..tile.owned as u32).map(|corner| [corner]), among, &mut self.vertices);
-        pick(tile.edges.iter().copied(), among, &mut self.edges);
-        pick(tile.triangles.iter().copied(), among, &mut self.triangles);
-    }
-}
 
 /// The search between two tiles.
 pub struct Bout<'a> {
@@ -183,39 +138,52 @@ impl Bout<'_> {
         TileScratch(features): &mut TileScratch,
     ) {
         let own = self.rest.is_some() && first.tile == second.tile;
-        let flat = self.rest.is_some() && first.extent.is_flat_with(second.extent);
-        if flat && (own || first.tiles.adjoin(first.tile, second.tile)) {
-            return;
+        let extents = pieces.map(|piece| &piece.extents[piece.tile as usize]);
+        if self.rest.is_some() && extents[0].is_flat_with(extents[1]) {
+            let flat = |tile: u32| {
+                extents.iter().all(|end| end.is_flat_with(&first.extents[tile as usize]))
+            };
+            if own || first.tiles.joining(first.tile, second.tile).any(flat) {
+                return;
+            }
         }
         let tiles = pieces.map(|piece| piece.tiles.get(piece.tile));
         let sheets = tiles.iter().any(|tile| !tile.triangles.is_empty());
         let rest = self.rest.filter(|_| tiles.iter().all(|tile| tile.corners.len() > 1));
         let rest = rest.map(|places| (places, first.first));
-        features[0].gather(&first, &second.extent.bounds, self.spots);
-        features[1].gather(&second, &first.extent.bounds, self.spots);
         let (spots, zero, one) = (self.spots, Float32::ZERO, Float32::ONE);
+        for side in 0..2 {
+            let bounds = |particle: u32| spots[particle as usize].bounds;
+            if !features[side].gather(
+                (tiles[side], pieces[side].first),
+                &extents[1 - side].bounds,
+                bounds,
+            ) {
+                return;
+            }
+        }
         let place = |particle: u32| Vec3::from(spots[particle as usize].place);
         for side in 0..2 - usize::from(own) {
-            for &([vertex], ref bounds) in &features[side].vertices {
-                for &(corners @ [a, b, c], ref theirs) in &features[1 - side].triangles {
-                    if bounds.overlaps(theirs) && !corners.contains(&vertex) {
+            for &([vertex], ref bounds) in &features[side].vertices.items {
+                features[1 - side].triangles.each_overlapping(bounds, 0, |corners @ [a, b, c]| {
+                    if !corners.contains(&vertex) {
                         let [u, v, w] =
                             on_triangle(corners.map(|corner| place(corner) - place(vertex)));
                         self.consider([vertex, a, b, c], [one, -u, -v, -w], rest);
                     }
-                }
+                });
             }
         }
-        for (index, &(ends @ [a, b], ref bounds)) in features[0].edges.iter().enumerate() {
-            for &([c, d], ref theirs) in &features[1].edges[if own { index } else { 0 }..] {
-                if bounds.overlaps(theirs) && !ends.contains(&c) && !ends.contains(&d) {
+        for (index, &(ends @ [a, b], ref bounds)) in features[0].edges.items.iter().enumerate() {
+            features[1].edges.each_overlapping(bounds, if own { index } else { 0 }, |[c, d]| {
+                if !ends.contains(&c) && !ends.contains(&d) {
                     let [s, t] = between_segments(ends.map(place), [c, d].map(place));
                     // Against a sheet, an end of an edge is some triangle's business.
                     if !sheets || (s.min(t) > zero && s.max(t) < one) {
                         self.consider([a, b, c, d], [one - s, s, t - one, -t], rest);
                     }
                 }
-            }
+            });
         }
     }
 

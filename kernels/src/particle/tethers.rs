@@ -15,13 +15,14 @@ use super::tiles::Adjacency;
 use super::{BATCH, Grain, Particles, Strand};
 use crate::convert::float;
 
-/// A particle is tethered to this many of its nearest roots.
+/// The roots are divided into this many regions, and a particle is tethered to the nearest in each.
+/// Tethers to one side alone would draw a load off the middle of a sheet.
 const MOST_ROOTS: usize = 4;
 /// Covers the rounding of a long sum of lengths.
 const ROUNDING: Float32 = float(1.0001);
 const NO_TETHER: Float32 = float(1e15);
 
-/// Each particle's nearest roots, and how far the links reach from them.
+/// Each particle's roots, and how far the links reach from them.
 #[derive(Clone, Debug, Default)]
 pub struct Tethers {
     /// The particles that nothing can move.
@@ -34,7 +35,7 @@ pub struct Tethers {
 }
 
 impl Tethers {
-    /// For `count` particles, by Dijkstra's search from all the `roots` at once.
+    /// For `count` particles.
     pub fn new(count: usize, links: &[Strand], roots: Vec<u32>) -> Self {
         let rigid = || (0..).zip(links).filter(|(_, link)| link.compliance == Float32::ZERO);
         let each = if rigid().next().is_some() { roots.len().min(MOST_ROOTS) } else { 0 };
@@ -44,29 +45,27 @@ impl Tethers {
         let around = Adjacency::new(count, || {
             rigid().flat_map(|(index, link)| link.ends.map(|end| (end, index)))
         });
-        let slots = count.next_multiple_of(BATCH) * each;
-        let (mut ends, mut lengths, mut found) =
-            (vec![0; slots], vec![NO_TETHER; slots], vec![0; count]);
-        // The bits of lengths are in the order of the lengths.
-        let mut queue: BinaryHeap<_> =
-            (0..).zip(&roots).map(|(root, &particle)| Reverse((0, root, particle))).collect();
-        while let Some(Reverse((bits, root, particle))) = queue.pop() {
-            let wants = |particle: u32, found: &[usize], ends: &[u32]| {
-                let known = found[particle as usize];
-                known < each && !ends[particle as usize * each..][..known].contains(&root)
-            };
-            if !wants(particle, &found, &ends) {
-                continue;
+        let search = |sources: &mut dyn Iterator<Item = usize>| {
+            nearest(count, (&around, links), sources.map(|source| (source as u32, roots[source])))
+        };
+        // Each region is around the root that is farthest from those before it.
+        let mut regions = vec![(NO_TETHER.to_bits(), 0); roots.len()];
+        for region in 0..each {
+            let seed = (0..roots.len()).rev().max_by_key(|&root| regions[root].0).unwrap_or(0);
+            let reached = search(&mut std::iter::once(seed));
+            for (own, &root) in regions.iter_mut().zip(&roots) {
+                *own = (*own).min((reached[root as usize].0.to_bits(), region));
             }
-            let (length, slot) =
-                (Float32::from_bits(bits), particle as usize * each + found[particle as usize]);
-            (ends[slot], lengths[slot]) = (root, length * ROUNDING);
-            found[particle as usize] += 1;
-            for link in around.of(particle).iter().map(|&index| &links[index as usize]) {
-                let other = link.ends[usize::from(link.ends[0] == particle)];
-                if wants(other, &found, &ends) {
-                    queue.push(Reverse(((length + link.length).to_bits(), root, other)));
-                }
+        }
+        let slots = count.next_multiple_of(BATCH) * each;
+        let (mut ends, mut lengths) = (vec![0; slots], vec![NO_TETHER; slots]);
+        for region in 0..each {
+            let reached = search(&mut (0..roots.len()).filter(|&root| regions[root].1 == region));
+            for (particle, (length, root)) in
+                reached.into_iter().enumerate().filter(|(_, (length, _))| *length < NO_TETHER)
+            {
+                (lengths[particle * each + region], ends[particle * each + region]) =
+                    (length * ROUNDING, root);
             }
         }
         for &root in &roots {
@@ -86,6 +85,38 @@ impl Tethers {
             *record = offset.with(self.lengths[slot]);
         }
     }
+}
+
+/// Dijkstra's search from pairs of a name and a particle. Gives each particle's distance from the
+/// nearest along the links, and its name.
+fn nearest(
+    count: usize,
+    (around, links): (&Adjacency, &[Strand]),
+    sources: impl Iterator<Item = (u32, u32)>,
+) -> Vec<(Float32, u32)> {
+    let (mut reached, mut queue) = (vec![(NO_TETHER, 0); count], BinaryHeap::new());
+    for (name, particle) in sources {
+        reached[particle as usize] = (Float32::ZERO, name);
+        queue.push(Reverse((0, particle)));
+    }
+    // The bits of lengths are in the order of the lengths.
+    while let Some(Reverse((bits, particle))) = queue.pop() {
+        let (length, name) = reached[particle as usize];
+        for link in around
+            .of(particle)
+            .iter()
+            .take_while(|_| bits == length.to_bits())
+            .map(|&index| &links[index as usize])
+        {
+            let (other, through) =
+                (link.ends[usize::from(link.ends[0] == particle)], length + link.length);
+            if through < reached[other as usize].0 {
+                reached[other as usize] = (through, name);
+                queue.push(Reverse((through.to_bits(), other)));
+            }
+        }
+    }
+    reached
 }
 
 /// Draws whole batches of `grains` within their tethers, whose `records` are
@@ -117,11 +148,16 @@ impl Kernel for Pass<'_> {
         let batches = grains.chunks_exact_mut(L::WIDTH).zip(ends.chunks_exact(L::WIDTH * each));
         for ((grains, ends), records) in batches.zip(records) {
             let (mut at, mass) = gather!(Vec3, |lane| grains[lane].at);
+            let (mut pull, mut squares) = (Vec3::zero(), L::zero());
             for (tether, record) in records.chunks_exact(4).enumerate() {
                 let (root, _) = gather!(Vec3, |lane| roots[ends[lane * each + tether] as usize]);
                 let between = Vec3::new(record[0], record[1], record[2]) + (at - root);
-                at -= between * (L::of(1.0) - record[3] / between.length()).max(L::zero());
+                let own = between * (L::of(1.0) - record[3] / between.length()).max(L::zero());
+                pull += own;
+                squares += own.length_squared();
             }
+            // All at once, so that none is favoured, and scaled so that like ones do not add up.
+            at -= pull * (squares / pull.length_squared().max(L::of(1e-30))).min(L::of(1.0));
             scatter!(at, mass, |lane| grains[lane].at);
         }
     }

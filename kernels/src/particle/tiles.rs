@@ -7,6 +7,8 @@ use super::Fabric;
 /// The most triangles in a tile, and the most segments.
 const TRIANGLES: usize = 32;
 const SEGMENTS: usize = 16;
+/// Of the tiles that meet at one particle, no more than this are noted as neighbours.
+const MOST_AROUND: usize = 16;
 
 /// A list of numbers for each of many keys.
 #[derive(Clone, Debug)]
@@ -57,8 +59,8 @@ pub struct Tiles {
     /// As places among its corners, in twos and in threes.
     edges: Adjacency,
     triangles: Adjacency,
-    /// The tiles that touch each particle.
-    around: Adjacency,
+    /// The tiles that share a particle with it, itself among them.
+    beside: Adjacency,
 }
 
 /// One tile.
@@ -113,8 +115,22 @@ impl Tiles {
             }
         }
         let corners = |tile: u32| tiles.corners.of(tile).iter().map(move |&corner| (corner, tile));
-        tiles.around = Adjacency::new(count, || (0..tiles.len() as u32).flat_map(corners));
-        tiles
+        let around = Adjacency::new(count, || (0..tiles.len() as u32).flat_map(corners));
+        let (mut beside, mut own) = (Adjacency::default(), Vec::new());
+        for tile in 0..tiles.len() as u32 {
+            own.clear();
+            own.extend(
+                tiles
+                    .corners
+                    .of(tile)
+                    .iter()
+                    .flat_map(|&corner| around.of(corner).iter().take(MOST_AROUND)),
+            );
+            own.sort_unstable();
+            own.dedup();
+            beside.push(own.iter().copied());
+        }
+        Self { beside, ..tiles }
     }
 
     fn add(&mut self, edges: &[[u32; 2]], triangles: &[[u32; 3]], taken: &mut [bool]) {
@@ -156,8 +172,9 @@ impl Tiles {
         }
     }
 
-    /// Whether two tiles share a particle.
-    pub(super) fn adjoin(&self, first: u32, second: u32) -> bool {
-        self.corners.of(first).iter().rev().any(|&corner| self.around.of(corner).contains(&second))
+    /// The tiles that share a particle with both. Where those two adjoin, they are among them.
+    pub(super) fn joining(&self, first: u32, second: u32) -> impl Iterator<Item = u32> {
+        let theirs = self.beside.of(second);
+        self.beside.of(first).iter().copied().filter(|tile| theirs.contains(tile))
     }
 }

@@ -32,6 +32,15 @@ pub(super) struct Part {
     tethers: Range<usize>,
 }
 
+/// A contact with a body that yields.
+struct Press {
+    mover: u32,
+    /// Its set's first grain.
+    first: u32,
+    contact: ShapeContact,
+    sprung: Float32,
+}
+
 /// The solver's bodies, for the particles to push.
 pub(in crate::step) struct Movers<'a> {
     pub bodies: &'a mut [SolverBody],
@@ -51,9 +60,8 @@ pub(in crate::step) struct BundleSolver {
     movers: Vec<Mover>,
     slots: Vec<u32>,
     ties: Vec<Tie>,
-    /// Contacts with bodies that yield: the mover, the set's first grain, and the contact.
-    presses: Vec<(u32, u32, ShapeContact)>,
-    /// Contacts with bodies that do not, and between particles.
+    presses: Vec<Press>,
+    /// Contacts with bodies that do not yield, and between particles.
     walls: Touches,
     neighbours: Touches,
     mutual: Mutual,
@@ -153,7 +161,8 @@ impl BundleSolver {
             let (set, first) = (&sets.all[part.set], part.grains.start as u32);
             for contact in &set.contacts {
                 if yields(contact.body) {
-                    self.presses.push((self.mover_of(contact.body), first, *contact));
+                    let (mover, sprung) = (self.mover_of(contact.body), Float32::ZERO);
+                    self.presses.push(Press { mover, first, contact: *contact, sprung });
                 } else {
                     self.walls.stencils.push(contact.stencil(
                         &bodies.states[contact.body as usize],
@@ -354,8 +363,8 @@ impl BundleSolver {
             Rule::Touch { elapsed, spring: lift.min(SPRING_SPEED * step), lift },
             grains,
         );
-        for (mover, first, contact) in &self.presses {
-            movers[*mover as usize].press(contact, &mut grains[*first as usize..], lift);
+        for Press { mover, first, contact, sprung } in &mut self.presses {
+            movers[*mover as usize].press(contact, &mut grains[*first as usize..], lift, sprung);
         }
         self.walls.solve(crew, Rule::Touch { elapsed, spring: Float32::ZERO, lift }, grains);
         movers.iter_mut().for_each(Mover::advance);

@@ -91,7 +91,7 @@ impl Mutual {
                             tiles: &set_of(index).woven().tiles,
                             tile,
                             first,
-                            extent: &extents[index as usize],
+                            extents: &extents[(index - tile) as usize..],
                         }
                     });
                     let [ours, theirs] = pair.map(set_of);

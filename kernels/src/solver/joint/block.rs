@@ -299,7 +299,8 @@ impl<L: Lanes> Rows<'_, L> {
     fn eliminate(&self, wanted: &mut [L; 6]) {
         for (index, row) in self.rows.iter().enumerate() {
             for earlier in 0..index.min(self.mechanism().equalities()) {
-                wanted[index] = wanted[index] - row.lower[earlier] * wanted[earlier];
+                let done = row.lower[earlier] * wanted[earlier];
+                wanted[index] -= done;
             }
         }
     }
