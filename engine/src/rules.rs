@@ -116,7 +116,7 @@ impl Rules {
     }
 
     /// Jointed bodies are solved all at once, at several times the cost, if one of them lies between
-    /// two loads of more than this many times its mass. From 0 to 1e30. Default 24.
+    /// two loads of more than this many times its mass. From 0 to 1e30, at which none are. Default 24.
     pub fn exact_joints(self, ratio: impl Into<Number>) -> Self {
         Self { exact_joints: ratio.into(), ..self }
     }

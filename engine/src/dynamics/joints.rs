@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use isostep_kernels::convert::float;
-use isostep_kernels::solver::joint::{JointImpulses, JointLayout, JointSpec, Moved, UNLIMITED};
+use isostep_kernels::solver::joint::{JointImpulses, JointLayout, JointSpec, Moved};
 use isostep_math::{Float32, Offset};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -41,7 +41,7 @@ pub(crate) struct Joints {
     /// The joints that were overloaded in this step.
     pub broken: Vec<u32>,
     free: Vec<u32>,
-    /// Rises whenever a joint comes, goes, or changes its role or its anchors.
+    /// Rises whenever a joint comes, goes, or changes in a way that could make its tree exact.
     pub version: u64,
     /// The largest id so far.
     pub last_id: u64,
@@ -126,7 +126,9 @@ impl Joints {
             self.terms[joint] = terms;
             self.exempt(joint, true, bodies, colliders);
         }
-        self.version += u64::from(spec.anchors != self.specs[joint].anchors);
+        let old = &self.specs[joint];
+        self.version +=
+            u64::from((spec.anchors, spec.has_servo()) != (old.anchors, old.has_servo()));
         (self.specs[joint], self.terms[joint]) = (spec, terms);
         self.refit(joint, bodies, colours);
     }
@@ -229,11 +231,10 @@ impl Joints {
     /// Whether a motor means to go on moving, however slowly.
     pub fn drives(&self, joint: usize) -> bool {
         let (spec, zero) = (&self.specs[joint], Float32::ZERO);
-        let [target, speed, force, seeks] = spec.motor.to_array();
-        let on_its_way = speed < UNLIMITED
-            && spec.motor_yielding.to_array()[0] == zero
-            && (self.impulses[joint].coordinate() - target).abs() > ARRIVED;
-        force > zero && speed != zero && (seeks == zero || on_its_way)
+        let ([target, speed, force, seeks], [low, high, ..]) =
+            (spec.motor.to_array(), spec.limits.to_array());
+        let left = (self.impulses[joint].coordinate() - target.max(low).min(high)).abs();
+        force > zero && speed != zero && (seeks == zero || (spec.has_servo() && left > ARRIVED))
     }
 
     /// The hash of what changes from step to step, in the joints that a body leads.

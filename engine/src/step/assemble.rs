@@ -1,6 +1,6 @@
 //! Lists the awake joints, and picks out the trees of them that must be solved exactly.
 //!
-//! A tree is one if it has a body between two branches that each far outweigh it. A branch that is
+//! A tree is one if it has several stiff position motors, or a body between two branches that each far outweigh it. A branch that is
 //! anchored to a body which does not yield counts as the whole tree's weight, and a body that its
 //! joints turn very easily counts as lighter than it is. Of the joints in a
 //! loop, the one with the highest id is left to the colours.
@@ -13,8 +13,10 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 
 use super::pack::unite;
-use crate::dynamics::{Bodies, Joints};
+use crate::dynamics::{Bodies, JointKind, Joints};
 
+/// The ratio at which no tree is exact.
+const NEVER: Float32 = float(1e30);
 /// A rod that is joined at its ends has a leverage of six.
 const USUAL_LEVERAGE: Float32 = float(8.0);
 
@@ -85,7 +87,11 @@ impl Assemblies {
             let first = joints.leader(self.awake[position] as usize);
             if !self.visited[first as usize] {
                 self.visit(first, bodies, joints);
-                if self.is_loaded(ratio, bodies, joints) {
+                if ratio < NEVER
+                    && (self.is_loaded(ratio, bodies, joints)
+                        || self.is_wrenched(ratio, bodies, joints)
+                        || self.has_servos(joints))
+                {
                     self.assemble(joints);
                 }
             }
@@ -166,6 +172,30 @@ impl Assemblies {
         self.visits
             .iter()
             .any(|visit| visit.heaviest[1] > ratio * firmness(visit.slot, bodies, joints))
+    }
+
+    /// Likewise for the inertia of neighbours that hold a body from turning, as a wheel and a chassis
+    /// do a hub.
+    fn is_wrenched(&self, ratio: Float32, bodies: &Bodies, joints: &Joints) -> bool {
+        let inertia = |slot: u32| match bodies.records[slot as usize].mass.moments.x {
+            least if least > Float32::ZERO => least,
+            _ => Float32::INFINITY,
+        };
+        self.visits.iter().any(|&Visit { slot, .. }| {
+            let wrenches = |joint: &&u32| {
+                let ([a, b], kind) =
+                    (joints.specs[**joint as usize].bodies, joints.terms[**joint as usize].kind);
+                let holds = matches!(kind, JointKind::Hinge | JointKind::Slider | JointKind::Fixed);
+                holds && inertia(if a == slot { b } else { a }) > ratio * inertia(slot)
+            };
+            joints.of_body(slot as usize).iter().filter(wrenches).count() > 1
+        })
+    }
+
+    /// Whether it has several stiff position motors, which one at a time would set each other hunting.
+    fn has_servos(&self, joints: &Joints) -> bool {
+        let own = self.visits.iter().flat_map(|visit| joints.led_by(visit.slot));
+        own.filter(|&joint| joints.specs[joint as usize].has_servo()).count() > 1
     }
 
     fn assemble(&mut self, joints: &Joints) {

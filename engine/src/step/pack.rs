@@ -72,7 +72,7 @@ impl Place {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Island {
     bodies: u32,
-    /// Its contacts, joints and particles.
+    /// Its contacts, joints and particles, weighed in contacts.
     constraints: u32,
     /// The group that solves it. The sleep node uses this as scratch.
     pub group: u32,
@@ -151,9 +151,10 @@ impl Plan {
             self.islands[self.island_of[root] as usize].bodies += 1;
             self.partners_move |= bodies.kinds[slot as usize] == BodyKind::Kinematic;
         }
-        let leaders = self.assemblies.awake.iter().map(|&joint| joints.leader(joint as usize));
-        for slot in contacts.links.iter().map(|link| link.bodies[1]).chain(leaders) {
-            self.islands[self.island_of[slot as usize] as usize].constraints += 1;
+        // A joint's rows take about twice the room of a contact's.
+        let leaders = self.assemblies.awake.iter().map(|&joint| (joints.leader(joint as usize), 2));
+        for (slot, weight) in contacts.links.iter().map(|link| (link.bodies[1], 1)).chain(leaders) {
+            self.islands[self.island_of[slot as usize] as usize].constraints += weight;
         }
         for set in sets.solved() {
             let island = &mut self.islands[self.island_of[set.slot as usize] as usize];

@@ -98,6 +98,53 @@ fn a_slow_motor_keeps_its_load_awake_and_stops_at_a_limit() {
 }
 
 #[test]
+fn a_weak_position_motor_does_not_fall_asleep_on_its_way() {
+    let mut world = world(Rules::default());
+    let (rail, gate) = (world.post([0.0; 3]), world.put(weighing(2e4, [0.0; 3]), cube()));
+    world.join(JointDef::slider(rail, gate).axis([1, 0, 0]).motor(Motor::position(1, 200)));
+    world.run(1800);
+    assert!((world.at(gate)[0] - 1.0).abs() < 2e-3 && world.asleep(gate), "{:?}", world.at(gate));
+}
+
+#[test]
+fn an_arm_of_five_servos_arrives_and_sleeps() {
+    let mut world = world(Rules::default());
+    let (mut last, mut joints) = (world.post([0.0; 3]), Vec::new());
+    for (link, mass) in (0..).zip([10.0, 8.0, 5.0, 2.0, 1.0]) {
+        let body = world.put(
+            weighing(mass, [0.2 + 0.4 * f64::from(link), 0.0, 0.0]),
+            ShapeDef::cuboid([0.2, 0.05, 0.05]),
+        );
+        let def = JointDef::hinge(last, body).anchor_b([-0.2, 0.0, 0.0]).axis([
+            0,
+            link % 2,
+            1 - link % 2,
+        ]);
+        joints.push(world.join(def.motor(Motor::position(0.5, 600).max_speed(1))));
+        last = body;
+    }
+    world.run(120);
+    joints.iter().for_each(|&joint| assert_near(world.coordinate(joint), 0.5, 1e-3));
+    assert!(world.asleep(last));
+}
+
+#[test]
+fn a_car_on_light_sprung_hubs_drives_straight() {
+    let mut world = world(Rules::default());
+    world.floor(slab());
+    let car = world.put(weighing(1200.0, [0.0, 0.8, 0.0]), ShapeDef::cuboid([2.0, 0.2, 0.7]));
+    for at in [[-1.4, 0.35, -1.1], [-1.4, 0.35, 1.1], [1.4, 0.35, -1.1], [1.4, 0.35, 1.1]] {
+        let hub = world.put(BodyDef::dynamic().at(at), ShapeDef::sphere(0.08));
+        let wheel = world.put(weighing(20.0, at), ShapeDef::sphere(0.35).friction(1));
+        world.join(JointDef::slider(car, hub).limits(0, 0).compliance(3e-5).damping(3000));
+        world.join(JointDef::hinge(hub, wheel).axis([0, 0, -1]).motor(Motor::velocity(30, 400)));
+    }
+    world.run(360);
+    assert_within(world.velocity(car)[0], 10.5, 0.01);
+    assert!(world.at(car)[2].abs() < 0.3, "{:?}", world.at(car));
+}
+
+#[test]
 fn a_cart_drives_at_the_speed_of_its_wheels() {
     for rules in both_solvers(Rules::default()) {
         let mut world = world(rules);

@@ -165,6 +165,24 @@ fn a_box_rests_on_a_rug_and_goes_with_it() {
 }
 
 #[test]
+fn a_box_of_any_weight_comes_to_rest_on_a_light_rug() {
+    for half in [0.05, 0.1, 0.2, 0.5] {
+        let mut world = world(Rules::default());
+        world.floor(slab());
+        let rug = world.spawn(sheet(2.0, 0.01, 24));
+        let block =
+            world.put(BodyDef::dynamic().at([0.0, half + 0.1, 0.0]), ShapeDef::cuboid([half; 3]));
+        world.run(90);
+        assert!(
+            length(sub(world.at(block), [0.0, half + 0.02, 0.0])) < 0.01,
+            "{half}: {:?}",
+            world.at(block)
+        );
+        assert!(world.sleeps(rug), "{half}: {}", world.fastest(rug));
+    }
+}
+
+#[test]
 fn a_free_sheet_keeps_its_momentum() {
     let mut world = world(weightless());
     let cloth = world.spawn(sheet(1.0, 0.0, 12).velocity([1, 0, 0]));

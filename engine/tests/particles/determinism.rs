@@ -22,7 +22,7 @@ fn laundry(rules: Rules, origin: V, backwards: bool) -> World {
         };
         match number % 4 {
             _ if number == 1 => {
-                drop(world.put(BodyDef::fixed().id(id).at(at([0.0, -1.0, 0.0])), slab()))
+                world.put(BodyDef::fixed().id(id).at(at([0.0, -1.0, 0.0])), slab());
             }
             0 => drop(
                 world.spawn(

@@ -173,7 +173,9 @@ fn a_scale_feels_the_weight_of_the_particles_on_it() {
             .unwrap();
     }
     world.run(120);
-    assert_within(world.joint(weld).unwrap().force()[1].to_f64(), 25.0 * G, 0.01);
+    let readings =
+        (0..30).map(|_| (world.run(1), world.joint(weld).unwrap().force()[1].to_f64()).1);
+    assert_within(readings.sum::<f64>() / 30.0, 25.0 * G, 0.01);
     assert!(world.fastest(set) < 0.02);
     assert_near(world.lowest(set), 0.15, 2e-3);
 }
@@ -199,6 +201,22 @@ fn particles_that_collide_pile_up_in_a_box_and_come_to_rest() {
         .fold(1.0, f64::min);
     assert!(nearest > 0.097 && world.lowest(set) > 0.049, "{nearest}");
     assert!(world.sleeps(set), "{}", world.fastest(set));
+}
+
+#[test]
+fn two_clouds_that_do_not_meet_themselves_still_meet_each_other() {
+    let mut world = world(weightless());
+    let clouds = [-1.0, 1.0].map(|side| {
+        let set = world.spawn(loose().velocity([-side, 0.0, 0.0]));
+        for i in 0..100 {
+            world.add_particle(set, ParticleDef::at([side * 0.5, f64::from(i / 2), 0.0])).unwrap();
+        }
+        set
+    });
+    world.run(60);
+    for (set, side) in clouds.into_iter().zip([-1.0, 1.0]) {
+        assert!(world.places(set).iter().all(|at| at[0] * side > 0.049 && at[1].fract() == 0.0));
+    }
 }
 
 #[test]

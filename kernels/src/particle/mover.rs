@@ -1,22 +1,19 @@
-//! Particles against bodies that they can move, and ties to bodies and to other sets.
+//! Bodies that particles can move, and ties to bodies and to other sets.
 //!
-//! A body may have hundreds of such constraints, far more than there are colours, so they run one
+//! A body may have hundreds of ties and presses, far more than there are colours, so they run one
 //! after another. Within a substep the body goes through the particles' steps as a free one, with
 //! all else that acts on it spread evenly over them. What the particles did is then added to its
 //! displacement, for its own rows to have the last word.
 
 use isostep_math::Float32;
-use isostep_math::lanes::{Float32x4, Lanes, Mat3, Quat, Vec3};
+use isostep_math::lanes::{Mat3, Quat, Vec3};
 
-use super::{Grain, ShapeContact};
+use super::Grain;
 use crate::body::BodyState;
 use crate::convert::{float, inverse_above};
 use crate::solver::{
     Settings, SolverBody, SolverMass, SolverPose, Spring, Stance, displacement, finite_step,
 };
-
-/// The share of an overlap that is pushed out in each step.
-const SPRING: Float32 = float(0.5);
 
 /// A body, as particles see it. Pairs are linear, then angular, in world axes.
 #[derive(Clone, Copy)]
@@ -96,18 +93,18 @@ impl Mover {
     }
 
     #[inline]
-    fn step_at(&self, lever: Vec3) -> Vec3 {
+    pub(super) fn step_at(&self, lever: Vec3) -> Vec3 {
         self.step[0] + self.step[1].cross(lever)
     }
 
     #[inline]
-    fn mobility(&self, lever: Vec3, direction: Vec3) -> Float32 {
+    pub(super) fn mobility(&self, lever: Vec3, direction: Vec3) -> Float32 {
         let arm = lever.cross(direction);
         direction.times(self.mass).dot(direction) + (self.inertia * arm).dot(arm)
     }
 
     #[inline]
-    fn push(&mut self, lever: Vec3, impulse: Vec3) {
+    pub(super) fn push(&mut self, lever: Vec3, impulse: Vec3) {
         let change = [impulse.times(self.mass), self.inertia * lever.cross(impulse)];
         for (part, change) in change.into_iter().enumerate() {
             self.step[part] += change;
@@ -115,61 +112,12 @@ impl Mover {
         }
     }
 
-    /// Solves a contact with this body. `push` is the most that an overlap adds to a step. `sprung` is
-    /// what it added to the last, which is taken back as the overlap goes so that nothing bounces.
+    /// How far its surface at `lever` had moved when this step began. The lever stays as it was, so
+    /// that rolling does not change a gap.
     #[inline]
-    pub fn press(
-        &mut self,
-        contact: &ShapeContact,
-        grains: &mut [Grain],
-        push: Float32,
-        sprung: &mut Float32,
-    ) {
-        let ShapeContact { normal, lever, .. } = *contact;
-        let members = || contact.particles.into_iter().zip(contact.weights).take(contact.count);
-        let (mut from, mut step, mut mobility) = (Float32x4::ZERO, Float32x4::ZERO, Float32::ZERO);
-        for (particle, weight) in members() {
-            let grain = &grains[particle as usize];
-            from += grain.from * Float32x4::splat(weight);
-            step += (grain.at - grain.from) * Float32x4::splat(weight);
-            mobility += weight * weight * grain.at.to_array()[3];
-        }
-        // The lever stays as it was, so that rolling does not change the gap.
+    pub(super) fn surface_shift(&self, lever: Vec3) -> Vec3 {
         let turned = self.stance.turn.v * float(2.0) + self.moved[1];
-        let surface = self.stance.shift + self.moved[0] + turned.cross(lever);
-        let gap = contact.gap + normal.dot(Vec3::from(from) - surface);
-        let moved = Vec3::from(step) - self.step_at(lever);
-        let opening = normal.dot(moved);
-        let (zero, wanted) = (Float32::ZERO, -gap.max(gap * SPRING).max(-push));
-        let (mut depth, spring) = (wanted - opening, wanted.max(zero));
-        let before = std::mem::replace(sprung, spring);
-        if depth <= zero {
-            depth = spring - before.min(opening);
-            *sprung = spring.min(before);
-            if depth >= zero {
-                return;
-            }
-        }
-        let load = depth * inverse_above(mobility + self.mobility(lever, normal), float(1e-30));
-        let (slip, mut impulse) = (moved - normal * opening, normal * load);
-        let length = slip.length();
-        if length > float(1e-12) && load > zero {
-            let along = slip * (Float32::ONE / length);
-            let stopping =
-                length * inverse_above(mobility + self.mobility(lever, along), float(1e-30));
-            impulse -= along * stopping.min(contact.friction * load);
-        }
-        for (particle, weight) in members() {
-            grains[particle as usize].push(impulse * weight);
-        }
-        self.push(lever, -impulse);
-    }
-}
-
-impl Grain {
-    #[inline]
-    fn push(&mut self, impulse: Vec3) {
-        self.at += (impulse * self.at.to_array()[3]).with(Float32::ZERO);
+        self.stance.shift + self.moved[0] + turned.cross(lever)
     }
 }
 
@@ -227,7 +175,7 @@ impl Tie {
         }
         let along = between * (Float32::ONE / length);
         let theirs = match self.partner {
-            Partner::Particle(other) => grains[other as usize].at.to_array()[3],
+            Partner::Particle(other) => grains[other as usize].inverse_mass(),
             Partner::Body(mover, _) => movers[mover as usize].mobility(lever, along),
         };
         let Spring { share, alpha } = Spring::new(self.compliance, self.damping, step);
@@ -235,7 +183,7 @@ impl Tie {
         let error = share * (length - self.length) + (Float32::ONE - share) * opening;
         let error = if self.slack { error.max(Float32::ZERO) } else { error };
         let pull =
-            along * (error * inverse_above(own.at.to_array()[3] + theirs + alpha, float(1e-30)));
+            along * (error * inverse_above(own.inverse_mass() + theirs + alpha, float(1e-30)));
         grains[self.particle as usize].push(-pull);
         match self.partner {
             Partner::Particle(other) => grains[other as usize].push(pull),

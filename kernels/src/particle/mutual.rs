@@ -29,26 +29,51 @@ pub struct Spot {
     place: Float32x4,
     /// Its expected displacement; then how much more to allow, in case something stops it dead.
     travel: Float32x4,
-    bounds: Bounds,
 }
 
 impl Spot {
-    /// From its place, its radius and its expected displacement.
+    /// From its place, its radius and its expected displacement; and whether a shape might stop it.
     #[inline]
-    pub fn new(place: Vec3, radius: Float32, travel: Vec3) -> Self {
-        let doubt =
-            Lanes::clamp((travel.length() - radius) * float(0.5), Float32::ZERO, radius + radius);
-        let [from, to, reach] = [place, place + travel, Vec3::all(radius * MARGIN + doubt)]
-            .map(|part| part.with(Float32::ZERO));
-        let bounds = Bounds([from.min(to) - reach, from.max(to) + reach]);
-        Self { place: place.with(radius), travel: travel.with(doubt), bounds }
+    pub fn new(place: Vec3, radius: Float32, travel: Vec3, obstructed: bool) -> Self {
+        let most = if obstructed { radius + radius } else { Float32::ZERO };
+        let doubt = Lanes::clamp((travel.length() - radius) * float(0.5), Float32::ZERO, most);
+        Self { place: place.with(radius), travel: travel.with(doubt) }
+    }
+
+    /// Around where it is, and around its travel.
+    #[inline(always)]
+    fn sweep(&self) -> Sweep {
+        let reach = Vec3::all(self.place.to_array()[3] * MARGIN + self.travel.to_array()[3]);
+        let (place, travel) = (Vec3::from(self.place), Vec3::from(self.travel).with(Float32::ZERO));
+        Sweep {
+            start: Bounds([place - reach, place + reach].map(|end| end.with(Float32::ZERO))),
+            travel: Bounds([travel; 2]),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sweep {
+    start: Bounds,
+    travel: Bounds,
+}
+
+impl Sweep {
+    /// Its box, as seen from something that travels by `drift`. Parts that fall together stay small.
+    #[inline(always)]
+    fn seen_from(&self, drift: Float32x4) -> Bounds {
+        let ([low, high], [least, most]) = (self.start.0, self.travel.0);
+        Bounds([
+            low + (least - drift).min(Float32x4::ZERO),
+            high + (most - drift).max(Float32x4::ZERO),
+        ])
     }
 }
 
 /// A tile at the start of a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
-    bounds: Bounds,
+    sweep: Sweep,
     /// Its mean unit normal; then the farthest of its normals from that.
     cone: Float32x4,
 }
@@ -58,8 +83,13 @@ impl Extent {
     pub fn new(tiles: &Tiles, tile: u32, spots: &[Spot]) -> Self {
         let Tile { corners, triangles, .. } = tiles.get(tile);
         let spot = |corner: u32| &spots[corners[corner as usize] as usize];
-        let bounds = (1..corners.len() as u32)
-            .fold(spot(0).bounds, |all, corner| all.with(spot(corner).bounds));
+        let sweep = (1..corners.len() as u32).map(|corner| spot(corner).sweep()).fold(
+            spot(0).sweep(),
+            |all, own| Sweep {
+                start: all.start.with(own.start),
+                travel: all.travel.with(own.travel),
+            },
+        );
         let (mut normals, mut sum) = ([Vec3::zero(); 32], Vec3::zero());
         for (normal, &[a, b, c]) in normals.iter_mut().zip(triangles) {
             let from = spot(a).place;
@@ -71,14 +101,15 @@ impl Extent {
         let spread = normals[..triangles.len()]
             .iter()
             .fold(least, |most, &normal| most.max((normal - axis).length_squared()));
-        Self { bounds, cone: axis.with(spread.sqrt()) }
+        Self { sweep, cone: axis.with(spread.sqrt()) }
     }
 
     /// Its box, in millimetres or so.
     pub fn coarse(&self) -> CoarseBox {
         let limit = Float32x4::of(1e9);
         let [low, high] = self
-            .bounds
+            .sweep
+            .seen_from(Float32x4::ZERO)
             .0
             .map(|corner| (corner * Float32x4::of(1024.0)).clamp(-limit, limit).round_to_i32());
         CoarseBox {
@@ -152,11 +183,13 @@ impl Bout<'_> {
         let rest = self.rest.filter(|_| tiles.iter().all(|tile| tile.corners.len() > 1));
         let rest = rest.map(|places| (places, first.first));
         let (spots, zero, one) = (self.spots, Float32::ZERO, Float32::ONE);
+        let [least, most] = extents[0].sweep.travel.with(extents[1].sweep.travel).0;
+        let drift = (least + most) * Float32x4::of(0.5);
         for side in 0..2 {
-            let bounds = |particle: u32| spots[particle as usize].bounds;
+            let bounds = |particle: u32| spots[particle as usize].sweep().seen_from(drift);
             if !features[side].gather(
                 (tiles[side], pieces[side].first),
-                &extents[1 - side].bounds,
+                &extents[1 - side].sweep.seen_from(drift),
                 bounds,
             ) {
                 return;

@@ -17,6 +17,24 @@ pub struct Grain {
     pub from: Float32x4,
 }
 
+impl Grain {
+    /// Zero if it is pinned.
+    #[inline]
+    pub fn inverse_mass(&self) -> Float32 {
+        self.at.to_array()[3]
+    }
+
+    #[inline]
+    pub(super) fn step(&self) -> Vec3 {
+        (self.at - self.from).into()
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, impulse: Vec3) {
+        self.at += (impulse * self.inverse_mass()).with(Float32::ZERO);
+    }
+}
+
 /// A particle's speed. It is kept apart from the grain, whose sums would round gravity away.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pace {

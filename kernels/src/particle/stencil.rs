@@ -132,15 +132,29 @@ impl<B: BodyView<Grain>, const N: usize> Kernel for Pass<'_, B, N> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(mut self) {
-        let records = cast_slice::<_, L>(self.records).chunks_exact(4 * self.rule.chunks());
+    fn run<L: Lanes>(self) {
+        // The commonest rules have loops of their own, which keep their lanes in registers.
+        match self.rule {
+            Rule::Stretch { damped: false } if N == 2 => {
+                self.walk::<L>(Rule::Stretch { damped: false })
+            }
+            Rule::Bend if N > 2 => self.walk::<L>(Rule::Bend),
+            rule => self.walk::<L>(rule),
+        }
+    }
+}
+
+impl<B: BodyView<Grain>, const N: usize> Pass<'_, B, N> {
+    #[inline(always)]
+    fn walk<L: Lanes>(mut self, rule: Rule) {
+        let records = cast_slice::<_, L>(self.records).chunks_exact(4 * rule.chunks());
         for (index, record) in records.enumerate() {
             let grains = &mut self.grains.window(index * N * L::WIDTH, N * L::WIDTH);
             let (mut at, mut masses) = ([Vec3::zero(); N], [L::zero(); N]);
             for which in 0..N {
                 (at[which], masses[which]) = gather!(Vec3, |lane| grains.get(lane * N + which).at);
             }
-            match self.rule {
+            match rule {
                 Rule::Stretch { damped } if N == 2 => {
                     let from = if damped { Some(starts::<L, N>(grains)) } else { None };
                     stretch(record, &mut at, from, masses);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use isostep_kernels::convert::{float, offset_vector};
 use isostep_kernels::particle::{
-    Air, BATCH, Grain, Mover, Pace, ParticleMotion, Partner, Rule, ShapeContact, Tie, advance,
-    exposures, solve_tethers,
+    Air, BATCH, Grain, Mover, Pace, ParticleMotion, Partner, Press, Rule, Tie, advance, exposures,
+    solve_tethers,
 };
 use isostep_kernels::solver::{Line, Settings, SolverBody, SolverMass, SolverPose};
 use isostep_math::Float32;
@@ -32,15 +32,6 @@ pub(super) struct Part {
     tethers: Range<usize>,
 }
 
-/// A contact with a body that yields.
-struct Press {
-    mover: u32,
-    /// Its set's first grain.
-    first: u32,
-    contact: ShapeContact,
-    sprung: Float32,
-}
-
 /// The solver's bodies, for the particles to push.
 pub(in crate::step) struct Movers<'a> {
     pub bodies: &'a mut [SolverBody],
@@ -60,7 +51,10 @@ pub(in crate::step) struct BundleSolver {
     movers: Vec<Mover>,
     slots: Vec<u32>,
     ties: Vec<Tie>,
-    presses: Vec<Press>,
+    /// Each with its mover.
+    presses: Vec<(u32, Press)>,
+    /// Each grain that has a wall to itself, and that wall; rising.
+    backing: Vec<[u32; 2]>,
     /// Contacts with bodies that do not yield, and between particles.
     walls: Touches,
     neighbours: Touches,
@@ -159,17 +153,9 @@ impl BundleSolver {
         self.mutual.tied.clear();
         for part in &self.parts {
             let (set, first) = (&sets.all[part.set], part.grains.start as u32);
-            for contact in &set.contacts {
-                if yields(contact.body) {
-                    let (mover, sprung) = (self.mover_of(contact.body), Float32::ZERO);
-                    self.presses.push(Press { mover, first, contact: *contact, sprung });
-                } else {
-                    self.walls.stencils.push(contact.stencil(
-                        &bodies.states[contact.body as usize],
-                        first,
-                        settings.particle_step(),
-                    ));
-                }
+            for contact in set.contacts.iter().filter(|contact| !yields(contact.body)) {
+                let state = &bodies.states[contact.body as usize];
+                self.walls.stencils.push(contact.stencil(state, first, settings.particle_step()));
             }
             for bond in &set.bonds {
                 let tie = self.tie(bond, (set, first), bodies, sets);
@@ -177,6 +163,24 @@ impl BundleSolver {
                     self.mutual.tied.push([particle, other]);
                 }
                 self.ties.extend(tie);
+            }
+        }
+        self.backing.clear();
+        if self.slots.iter().copied().any(yields) {
+            let single = (0..).zip(&self.walls.stencils).filter(|(_, wall)| wall.count == 1);
+            self.backing.extend(single.map(|(index, wall)| [wall.particles[0], index]));
+            self.backing.sort_unstable();
+        }
+        let walls_of = |grain: u32| {
+            let from = self.backing[self.backing.partition_point(|wall| wall[0] < grain)..].iter();
+            from.take_while(move |wall| wall[0] == grain)
+                .map(|wall| &self.walls.stencils[wall[1] as usize])
+        };
+        for part in &self.parts {
+            for contact in sets.all[part.set].contacts.iter().filter(|contact| yields(contact.body))
+            {
+                let mover = self.mover_of(contact.body);
+                self.presses.push((mover, Press::new(contact, part.grains.start as u32, walls_of)));
             }
         }
     }
@@ -292,7 +296,7 @@ impl BundleSolver {
                     for ((grain, pace), area) in grains.iter().zip(paces).zip(&areas[first..]) {
                         air.blow(
                             pace,
-                            (area, grain.at.to_array()[3]),
+                            (area, grain.inverse_mass()),
                             settings.gravity * traits.gravity_scale,
                             settings,
                         );
@@ -363,8 +367,8 @@ impl BundleSolver {
             Rule::Touch { elapsed, spring: lift.min(SPRING_SPEED * step), lift },
             grains,
         );
-        for Press { mover, first, contact, sprung } in &mut self.presses {
-            movers[*mover as usize].press(contact, &mut grains[*first as usize..], lift, sprung);
+        for (mover, press) in &mut self.presses {
+            press.solve(&mut movers[*mover as usize], grains, elapsed, lift);
         }
         self.walls.solve(crew, Rule::Touch { elapsed, spring: Float32::ZERO, lift }, grains);
         movers.iter_mut().for_each(Mover::advance);

@@ -1,11 +1,13 @@
 //! Finds, in each substep, the contacts of an island's sets with each other and with themselves.
 
+use std::ops::Range;
+
 use isostep_kernels::broad::{Method, PairSearch};
 use isostep_kernels::convert::offset_vector;
 use isostep_kernels::particle::{
     BATCH, Bout, Extent, Grain, Pace, Piece, Spot, Stencil, TileScratch,
 };
-use isostep_kernels::tree::CoarseBox;
+use isostep_kernels::tree::{CoarseBox, Tree};
 use isostep_math::Float32;
 use isostep_schedule::{Outputs, chunks, scaled_chunks};
 
@@ -14,16 +16,23 @@ use super::stencils::Crew;
 use crate::collision::mean_friction;
 use crate::particles::Set;
 
+/// A set with more tiles than this is worth a tree of its own.
+const MANY_TILES: usize = 64;
+
 #[derive(Default)]
 pub(super) struct Mutual {
     /// Each tile that takes part, after the place of its set among the parts.
     tiles: Vec<[u32; 2]>,
+    /// The tiles of each large set that does not collide with itself.
+    aloof: Vec<Range<u32>>,
     /// Grains of two sets that are tied together, the lower first.
     pub tied: Vec<[u32; 2]>,
     spots: Vec<Spot>,
     extents: Vec<Extent>,
     boxes: Vec<CoarseBox>,
     search: PairSearch,
+    members: Vec<u32>,
+    tree: Tree,
     pairs: Vec<[u32; 2]>,
     found: Outputs<(Vec<Stencil>, TileScratch)>,
 }
@@ -32,9 +41,15 @@ impl Mutual {
     /// Starts a solve.
     pub fn begin(&mut self, parts: &[Part], sets: &[Set]) {
         self.tiles.clear();
+        self.aloof.clear();
         self.tied.sort_unstable();
         for (index, part) in (0..).zip(parts) {
             let set = &sets[part.set];
+            if !set.traits.self_collision && parts.len() > 1 && set.woven().tiles.len() > MANY_TILES
+            {
+                let first = self.tiles.len() as u32;
+                self.aloof.push(first..first + set.woven().tiles.len() as u32);
+            }
             if set.traits.self_collision || parts.len() > 1 {
                 self.tiles.extend((0..set.woven().tiles.len() as u32).map(|tile| [index, tile]));
             }
@@ -55,7 +70,8 @@ impl Mutual {
             return;
         }
         self.locate(crew, (parts, sets), (grains, paces), steps);
-        let Self { tiles, tied, spots, extents, boxes, search, pairs, found } = self;
+        let Self { tiles, aloof, tied, spots, extents, boxes, search, members, tree, pairs, found } =
+            self;
         let set_of = |tile: u32| &sets[parts[tiles[tile as usize][0] as usize].set];
         let alone =
             |tile: u32| set_of(tile).woven().tiles.corners(tiles[tile as usize][1]).len() == 1;
@@ -65,16 +81,28 @@ impl Mutual {
                 .filter(|&tile| set_of(tile).traits.self_collision && !alone(tile))
                 .map(|tile| [tile; 2]),
         );
-        search.run(Method::Tree, boxes, &mut |first, second| {
+        let mut add = |first: u32, second: u32| {
             let (ours, theirs) = (set_of(first), set_of(second));
-            if if ours.id == theirs.id {
-                ours.traits.self_collision
-            } else {
-                ours.traits.filter.allows(theirs.traits.filter)
-            } {
-                pairs.push([first, second]);
+            let own = ours.id == theirs.id;
+            if (own && ours.traits.self_collision)
+                || (!own && ours.traits.filter.allows(theirs.traits.filter))
+            {
+                pairs.push([first.min(second), first.max(second)]);
             }
-        });
+        };
+        // A large set that does not meet itself may be dense, and its own pairs must not be listed.
+        for own in aloof.iter() {
+            members.clear();
+            members.extend(own.clone());
+            tree.rebuild(members, |tile| boxes[tile as usize]);
+            boxes[own.start as usize..own.end as usize].fill(CoarseBox::EMPTY);
+            for (other, bounds) in
+                (0..).zip(boxes.iter()).filter(|(_, bounds)| **bounds != CoarseBox::EMPTY)
+            {
+                tree.query(bounds, |tile| add(tile, other));
+            }
+        }
+        search.run(Method::Tree, boxes, &mut add);
         pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
 
         let partition = crew.tasks.split(pairs.len(), crew.tune.grain(128));
@@ -121,6 +149,7 @@ impl Mutual {
     ) {
         let Self { tiles, spots, extents, boxes, .. } = self;
         let origin = sets[parts[tiles[0][0] as usize].set].particles.positions[0];
+        let obstructed = parts.iter().any(|part| !sets[part.set].contacts.is_empty());
         spots.resize(grains.len(), Spot::default());
         for part in parts {
             let (particles, first) = (&sets[part.set].particles, part.grains.start);
@@ -137,6 +166,7 @@ impl Mutual {
                             place,
                             particles.radii[index],
                             paces[first + index].step() * steps,
+                            obstructed,
                         );
                     }
                 },

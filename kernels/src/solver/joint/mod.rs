@@ -124,6 +124,14 @@ pub struct JointSpec {
     pub motor_yielding: Float32x4,
 }
 
+impl JointSpec {
+    /// Whether it has a position motor with no compliance.
+    pub fn has_servo(&self) -> bool {
+        self.motor.to_array()[3] > Float32::ZERO
+            && self.motor_yielding.to_array()[0] == Float32::ZERO
+    }
+}
+
 /// What a joint keeps from one solve to the next.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
