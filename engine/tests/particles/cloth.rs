@@ -183,6 +183,20 @@ fn a_box_of_any_weight_comes_to_rest_on_a_light_rug() {
 }
 
 #[test]
+fn a_ball_rolls_over_a_rug_without_dipping_between_its_particles() {
+    let mut world = world(awake());
+    world.floor(slab());
+    world.spawn(sheet(2.0, 0.01, 24));
+    let rolling = BodyDef::dynamic().at([-0.3, 0.22, 0.02]).velocity([0.2, 0.0, 0.0]);
+    let ball = world.put(rolling.angular_velocity([0, 0, -1]), ShapeDef::sphere(0.2));
+    for _ in 0..180 {
+        world.run(1);
+        assert_near(world.at(ball)[1], 0.22, 1.5e-3);
+    }
+    assert_near(length(world.velocity(ball)), 0.2, 0.03);
+}
+
+#[test]
 fn a_free_sheet_keeps_its_momentum() {
     let mut world = world(weightless());
     let cloth = world.spawn(sheet(1.0, 0.0, 12).velocity([1, 0, 0]));

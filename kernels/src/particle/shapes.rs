@@ -230,7 +230,7 @@ impl Nearby<'_> {
         }
         let alike =
             |other: &Corner| (other.normal - corners[0].normal).length_squared() < float(1e-6);
-        let allowed = radius * float(0.5);
+        let allowed = radius * float(0.1);
         if least > radius + self.margin + farthest.sqrt()
             || least > nearest - allowed
             || (alike(corners[1]) && alike(corners[2]))
