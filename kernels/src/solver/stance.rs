@@ -6,7 +6,7 @@ use isostep_math::lanes::{Float32x4, Lanes, Quat, Vec3};
 
 use super::turning::exponential;
 
-/// A body's [`Stance`], as it is published at the start of each substep.
+/// A body's pose and velocity, as they are published at the start of each substep.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SolverPose([Float32x4; 5]);
