@@ -7,10 +7,10 @@
 use std::ops::RangeInclusive;
 
 use isostep_kernels::body::POSITION_LIMIT;
-use isostep_kernels::convert::canonical;
+use isostep_kernels::convert::{canonical, offset_vector};
 use isostep_math::lanes::Vec3;
 use isostep_math::{
-    Direction, Float32, Number, NumberError, Offset, Position, Quaternion, Rotation, Vector,
+    Direction, Float32, Number, NumberError, Offset, Pose, Position, Quaternion, Rotation, Vector,
 };
 
 use crate::Error;
@@ -132,6 +132,17 @@ pub(crate) fn offset(
 /// An offset from a body's origin.
 pub(crate) fn local(field: &'static str, value: Vector) -> Result<Offset, Error> {
     offset(field, value, -EXTENT_LIMIT..=EXTENT_LIMIT)
+}
+
+/// A place in the world as an anchor on the body whose origin is at `origin`.
+pub(crate) fn anchor_at(
+    field: &'static str,
+    origin: Pose,
+    place: Position,
+) -> Result<Offset, Error> {
+    let distance = offset_vector(place - origin.position).length();
+    derived(field, "its distance from the body, in m,", distance, 0.0..=EXTENT_LIMIT)?;
+    Ok(origin.to_local(place))
 }
 
 pub(crate) fn position(field: &'static str, value: Vector) -> Result<Position, Error> {

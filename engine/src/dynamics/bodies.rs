@@ -144,11 +144,10 @@ impl Bodies {
 
     /// Gives a body that is not asleep new properties, keeping its origin where it is.
     pub fn configure(&mut self, slot: usize, properties: Properties, mass: MassProperties) {
-        let (state, record) = (&mut self.states[slot], &mut self.records[slot]);
-        if mass.centre != record.mass.centre {
-            let origin = state.position - state.rotation.rotate(record.mass.centre);
-            state.position = origin + state.rotation.rotate(mass.centre);
+        if mass.centre != self.records[slot].mass.centre {
+            self.states[slot].position = self.origin(slot).to_world(mass.centre);
         }
+        let (state, record) = (&mut self.states[slot], &mut self.records[slot]);
         let (linear, angular) = match properties.kind {
             BodyKind::Static => (Axes::ALL, Axes::ALL),
             _ => (properties.lock_translation, properties.lock_rotation),

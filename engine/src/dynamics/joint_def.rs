@@ -280,10 +280,7 @@ impl JointDef {
             return Ok(given.map(Option::unwrap_or_default));
         }
         let meet = |side: usize, other: Offset| {
-            let place = origins[1 - side].to_world(other);
-            let distance = offset_vector(place - origins[side].position).length();
-            input::derived(FIELDS[side], "its distance from the body, in m,", distance, 0.0..=1e5)?;
-            Ok::<Offset, Error>(origins[side].to_local(place))
+            input::anchor_at(FIELDS[side], origins[side], origins[1 - side].to_world(other))
         };
         Ok(match given {
             [Some(a), Some(b)] => [a, b],
@@ -403,12 +400,16 @@ impl Terms {
     }
 }
 
+pub(crate) fn check_compliance(field: &'static str, compliance: Number) -> Result<Float32, Error> {
+    input::zero_or(field, compliance, 1e-20..=1e12)
+}
+
 /// A compliance and a damping, each with the name of its field.
 pub(crate) fn check_yielding(
     compliance: (&'static str, Number),
     damping: (&'static str, Number),
 ) -> Result<[Float32; 2], Error> {
-    let gives = input::zero_or(compliance.0, compliance.1, 1e-20..=1e12)?;
+    let gives = check_compliance(compliance.0, compliance.1)?;
     let damps = input::scalar(damping.0, damping.1, 0.0..=LOAD_LIMIT)?;
     if gives == Float32::ZERO && damps > Float32::ZERO {
         return Err(Error::invalid(damping.0, format!("has no effect without {}", compliance.0)));

@@ -6,7 +6,9 @@ use isostep_math::{Float32, Number, Offset, Position, Vector, Velocity};
 
 use super::particle_def::check_radius;
 use super::{MOST_PARTICLES, Traits};
-use crate::dynamics::{MASS_RANGE, check_damping, check_gravity_scale, check_yielding};
+use crate::dynamics::{
+    MASS_RANGE, check_compliance, check_damping, check_gravity_scale, check_yielding,
+};
 use crate::{BodyId, Error, Filter, input};
 
 #[derive(Clone, Debug)]
@@ -253,13 +255,10 @@ impl ParticleSetDef {
     }
 
     fn check_stiffness(&self) -> Result<Stiffness, Error> {
-        let alone = |field, compliance| {
-            Ok::<_, Error>(check_yielding((field, compliance), ("damping", Number::new(0.0)))?[0])
-        };
-        let stretch = alone("compliance", self.compliance)?;
+        let stretch = check_compliance("compliance", self.compliance)?;
         let shear = match (&self.pattern, self.shear_compliance) {
             (_, None) => stretch,
-            (Pattern::Grid { .. }, Some(shear)) => alone("shear_compliance", shear)?,
+            (Pattern::Grid { .. }, Some(shear)) => check_compliance("shear_compliance", shear)?,
             _ => return Err(Error::invalid("shear_compliance", "applies only to a grid")),
         };
         let [_, damping] =
@@ -267,7 +266,7 @@ impl ParticleSetDef {
         Ok(Stiffness {
             stretch,
             shear,
-            bend: alone("bend_compliance", self.bend_compliance)?,
+            bend: check_compliance("bend_compliance", self.bend_compliance)?,
             damping,
         })
     }

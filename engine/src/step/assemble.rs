@@ -1,9 +1,9 @@
 //! Lists the awake joints, and picks out the trees of them that must be solved exactly.
 //!
-//! A tree is one if it has several stiff position motors, or a body between two branches that each far outweigh it. A branch that is
-//! anchored to a body which does not yield counts as the whole tree's weight, and a body that its
-//! joints turn very easily counts as lighter than it is. Of the joints in a
-//! loop, the one with the highest id is left to the colours.
+//! A tree is one if it has several stiff position motors, or a body between two branches that each
+//! far outweigh it in mass or in inertia. A branch that is anchored to a body which does not yield
+//! counts as the whole tree's weight, and a body that its joints turn very easily counts as lighter
+//! than it is. Of the joints in a loop, the one with the highest id is left to the colours.
 
 use std::ops::Range;
 

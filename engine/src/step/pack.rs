@@ -1,8 +1,8 @@
 //! Finds the islands of awake bodies and shares them out for solving: bodies that touch nothing, packs
 //! of small islands that each fit a core's cache, and the large islands together.
 //!
-//! Islands are the exact connected components of contacts, joints and particles. The plan is a cache, kept for
-//! as long as no body, contact or joint comes or goes.
+//! Islands are the exact connected components of contacts, joints and particles. The plan is a
+//! cache, kept for as long as none of those, nor any body, comes or goes.
 
 use isostep_schedule::{Tasks, each};
 

@@ -1,6 +1,5 @@
 //! Adding, changing, joining and removing particles. A change wakes the set.
 
-use isostep_kernels::convert::offset_vector;
 use isostep_math::lanes::Vec3;
 use isostep_math::{Float32, Number, Offset, Vector, Velocity};
 
@@ -233,16 +232,7 @@ impl World {
         let (anchor, between) = match link.anchor {
             Some(anchor) => input::local("anchor", anchor)
                 .map(|anchor| (anchor, position - origin.to_world(anchor)))?,
-            None => {
-                let distance = offset_vector(position - origin.position).length();
-                input::derived(
-                    "anchor",
-                    "its distance from the body, in m,",
-                    distance,
-                    0.0..=input::EXTENT_LIMIT,
-                )?;
-                (origin.to_local(position), Offset::ZERO)
-            }
+            None => (input::anchor_at("anchor", origin, position)?, Offset::ZERO),
         };
         let link = link.check([index as u32; 2], between)?;
         if self.bodies.kinds[slot] == BodyKind::Dynamic {

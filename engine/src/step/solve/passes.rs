@@ -88,57 +88,30 @@ impl RowPasses<'_> {
             note(solver.run(pass, assembly, (joint_input, settings), bodies));
         }
         for (index, phase) in group.phases.iter().enumerate() {
-            let tasks = self.tasks;
-            match phase.content {
-                Content::Contacts { .. } if pass == RowPass::Refresh => {}
-                Content::Contacts { paired } => {
-                    let (batches, rows) = self.split(phase);
-                    let bodies = scatter(
-                        bodies,
-                        &group.scatter,
-                        index,
-                        batches,
-                        (1 + usize::from(paired)) * width,
-                    );
-                    tasks.for_each(batches.count(), (rows, bodies), |task, (storage, bodies)| {
-                        let (start, end) = phase.span(batches, task);
-                        let rows = SolveRows {
-                            settings,
-                            input: contact_input,
-                            paired,
-                            layouts: &group.layouts[start..end],
-                            contacts: &group.lanes[start * width..end * width],
-                            storage,
-                            bodies: View(bodies),
-                        };
-                        note(rows.run(backend, pass));
-                    });
-                }
-                Content::Joints { layout, .. } => {
-                    let (batches, rows) = self.split(phase);
-                    let bodies = scatter(
-                        bodies,
-                        &group.scatter,
-                        index,
-                        batches,
-                        layout.moved.sides().len() * width,
-                    );
-                    tasks.for_each(batches.count(), (rows, bodies), |task, (storage, bodies)| {
-                        let (start, end) = phase.span(batches, task);
-                        let (input, joints) =
-                            (joint_input, &group.joint_lanes[start * width..end * width]);
-                        let rows = SolveJoints {
-                            settings,
-                            input,
-                            layout,
-                            joints,
-                            storage,
-                            bodies: View(bodies),
-                        };
-                        note(rows.run(backend, pass));
-                    });
-                }
-            }
+            let sides = match phase.content {
+                Content::Contacts { .. } if pass == RowPass::Refresh => continue,
+                Content::Contacts { paired } => 1 + usize::from(paired),
+                Content::Joints { layout, .. } => layout.moved.sides().len(),
+            };
+            let (tasks, (batches, rows)) = (self.tasks, self.split(phase));
+            let bodies = scatter(bodies, &group.scatter, index, batches, sides * width);
+            tasks.for_each(batches.count(), (rows, bodies), |task, (storage, bodies)| {
+                let ((start, end), bodies) = (phase.span(batches, task), View(bodies));
+                let lanes = start * width..end * width;
+                note(match phase.content {
+                    Content::Contacts { paired } => {
+                        let (layouts, contacts) = (&group.layouts[start..end], &group.lanes[lanes]);
+                        let input = contact_input;
+                        SolveRows { settings, input, paired, layouts, contacts, storage, bodies }
+                            .run(backend, pass)
+                    }
+                    Content::Joints { layout, .. } => {
+                        let (input, joints) = (joint_input, &group.joint_lanes[lanes]);
+                        SolveJoints { settings, input, layout, joints, storage, bodies }
+                            .run(backend, pass)
+                    }
+                });
+            });
         }
         more.into_inner()
     }
