@@ -7,6 +7,7 @@
 #![deny(unsafe_code)]
 
 mod ball_joint;
+pub mod characters;
 mod engines;
 mod judge;
 mod pose;

@@ -38,6 +38,9 @@ pub enum Error {
     /// No particle has this id.
     #[error("particle: there is no {0}")]
     UnknownParticle(ParticleId),
+    /// No character has this id.
+    #[error("character: no character has id {0}")]
+    UnknownCharacter(BodyId),
     /// The calling thread would round differently from every other.
     #[error(
         "this thread flushes subnormal floats to zero or does not round to nearest, which would \
@@ -55,6 +58,7 @@ impl Error {
             Self::UnknownShape(_) => Some("shape"),
             Self::UnknownParticleSet(_) => Some("set"),
             Self::UnknownParticle(_) => Some("particle"),
+            Self::UnknownCharacter(_) => Some("character"),
             Self::UnknownJoint(_) => Some("joint"),
             Self::RepeatedId(_) | Self::RepeatedJointId(_) => Some("id"),
             Self::FloatEnvironment => None,

@@ -23,6 +23,7 @@
 //! nothing.
 #![forbid(unsafe_code)]
 
+mod characters;
 mod collision;
 mod dynamics;
 mod error;
@@ -36,6 +37,8 @@ mod step;
 mod tuning;
 mod world;
 
+#[allow(unused_imports)]
+pub use characters::public::*;
 pub use collision::{
     BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
     Material, Mesh, Query, Sdf, ShapeDef,

@@ -10,6 +10,7 @@ mod macros;
 pub mod body;
 pub mod bounds;
 pub mod broad;
+pub mod character;
 pub mod contact;
 pub mod convert;
 pub mod convex;

@@ -4,6 +4,7 @@ mod arrange;
 mod assemble;
 mod bounds;
 mod breaks;
+mod characters;
 mod commands;
 mod commit;
 mod continuous;
@@ -16,6 +17,7 @@ mod solve;
 mod supports;
 
 pub(crate) use bounds::BoundsCache;
+pub(crate) use characters::CharacterCache;
 pub(crate) use commit::CommitCache;
 pub(crate) use continuous::Starts;
 use isostep_schedule::{Graph, Tasks, nodes};
@@ -27,6 +29,7 @@ pub(crate) use particles::reach::ReachCache;
 pub(crate) use solve::Solved;
 pub(crate) use supports::SupportCache;
 
+use crate::characters::Characters;
 use crate::collision::{Colliders, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
@@ -43,11 +46,13 @@ nodes! {
         contacts: Contacts,
         joints: Joints,
         sets: Sets,
+        characters: Characters,
         sleepers: Sleepers,
         sensors: Sensors,
         events: Events,
         proxies: Proxies,
         pairs: Pairs,
+        character_cache: CharacterCache,
         bounds_cache: BoundsCache,
         findings: Findings,
         support_cache: SupportCache,
@@ -62,6 +67,9 @@ nodes! {
     enum Node {
         Commands "commands" = commands::run,
             reads [bodies, colliders], writes [contacts, joints, pairs, events];
+        Walk "move characters" = characters::walk,
+            reads [rules, tuning, joints],
+            writes [characters, bodies, colliders, contacts, sleepers, events, character_cache];
         Bounds "bounds" = bounds::run,
             reads [rules, tuning, bodies, colliders], writes [proxies, bounds_cache];
         Broad "broad phase" = broad_phase,
@@ -90,6 +98,9 @@ nodes! {
             writes [sets, bodies, events];
         Continuous "continuous collision" = continuous::run,
             reads [rules, tuning, colliders, proxies], writes [bodies, starts];
+        Ride "settle characters" = characters::ride,
+            reads [rules, tuning, joints],
+            writes [characters, bodies, colliders, contacts, sleepers, events, character_cache];
         Sense "sensors" = sense,
             reads [tuning, bodies, colliders, proxies, pairs], writes [sensors, events];
         Clear "clear commands" = commands::clear,
@@ -111,10 +122,10 @@ pub(crate) fn compile(passes: u32) -> Graph {
     let pass =
         [Narrow, Link, Reach, Supports, Pack, Large, Packs, Free, Commit, Settle, Continuous];
     let passes = (0..passes).flat_map(|_| pass);
-    let program = [Commands, Bounds, Broad]
+    let program = [Commands, Walk, Bounds, Broad]
         .into_iter()
         .chain(passes)
-        .chain([Sense, Clear, Break, Show, Sleep, Merge]);
+        .chain([Ride, Sense, Clear, Break, Show, Sleep, Merge]);
     Graph::compile(program.map(Node::declare))
 }
 

@@ -54,6 +54,7 @@ impl World {
 
     pub(super) fn remove_body_at(&mut self, slot: usize) {
         self.disturb(slot);
+        self.characters.forget(slot);
         while let Some(&joint) = self.joints.of_body(slot).last() {
             self.remove_joint_at(joint as usize);
         }
@@ -242,7 +243,7 @@ impl World {
         }
     }
 
-    fn teleport(&mut self, slot: usize, change: impl FnOnce(&mut BodyState)) {
+    pub(super) fn teleport(&mut self, slot: usize, change: impl FnOnce(&mut BodyState)) {
         self.change_state(slot, change);
         for &shape in &self.bodies.records[slot].shapes {
             self.collision.colliders.mark_edited(shape);

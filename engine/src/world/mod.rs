@@ -1,6 +1,7 @@
 //! The world: what it holds, and its step. The files beside this one add its other methods.
 
 mod bodies;
+mod characters;
 mod forces;
 mod joints;
 mod particle_view;
@@ -20,6 +21,7 @@ pub use joints::Joint;
 pub use particle_view::ParticleSet;
 pub use view::Body;
 
+use crate::characters::Characters;
 use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
@@ -27,8 +29,8 @@ use crate::hash::{self, Digest};
 use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::step::{
-    self, BoundsCache, CommitCache, Findings, Frame, FrameParts, Plan, ReachCache, Solved, Starts,
-    SupportCache,
+    self, BoundsCache, CharacterCache, CommitCache, Findings, Frame, FrameParts, Plan, ReachCache,
+    Solved, Starts, SupportCache,
 };
 use crate::tuning::shuffle;
 use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
@@ -50,6 +52,7 @@ pub struct World {
     contacts: Contacts,
     joints: Joints,
     sets: Sets,
+    characters: Characters,
     sleepers: Sleepers,
     sensors: Sensors,
     events: Events,
@@ -63,6 +66,7 @@ pub struct World {
 struct Caches {
     proxies: Proxies,
     pairs: Pairs,
+    characters: CharacterCache,
     bounds: BoundsCache,
     findings: Findings,
     supports: SupportCache,
@@ -93,6 +97,7 @@ impl World {
             contacts: Contacts::default(),
             joints: Joints::default(),
             sets: Sets::default(),
+            characters: Characters::default(),
             sleepers: Sleepers::default(),
             sensors: Sensors::default(),
             events: Events::default(),
@@ -193,10 +198,12 @@ impl World {
         }
         let Counters { joints, particles, .. } = self.counters();
         let work = self.bodies.awake.len() + self.contacts.len() + 2 * (joints + particles);
+        let work = work + 16 * self.characters.len();
         let parallel = work >= tune.grain(WORTH_SHARING);
         let Caches {
             proxies,
             pairs,
+            characters: character_cache,
             bounds,
             findings,
             supports,
@@ -215,6 +222,8 @@ impl World {
             contacts: &mut self.contacts,
             joints: &mut self.joints,
             sets: &mut self.sets,
+            characters: &mut self.characters,
+            character_cache,
             sleepers: &mut self.sleepers,
             sensors: &mut self.sensors,
             events: &mut self.events,
@@ -295,8 +304,14 @@ impl World {
         let Self { bodies, collision: CollisionWorld { colliders, .. }, contacts, joints, .. } =
             self;
         let sensed = self.sensors.hash(&colliders.digests);
+        let walkers = self.characters.hash(bodies);
         let (of_bodies, of_contacts) = (
-            AtomicU64::new(bodies.hash_of_the_rest().wrapping_add(self.sets.hash(bodies))),
+            AtomicU64::new(
+                bodies
+                    .hash_of_the_rest()
+                    .wrapping_add(self.sets.hash(bodies))
+                    .wrapping_add(walkers),
+            ),
             AtomicU64::new(self.sleepers.hash.wrapping_add(sensed).wrapping_add(joints.hash)),
         );
         self.collision.executor.tasks(|tasks| {

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod characters;
 mod engines;
 mod hash_cost;
 mod options;
@@ -37,6 +38,7 @@ fn run(options: &Options) -> Result<()> {
         (None, Mode::Engines) => engines::compare(options)?.to_string(),
         (None, Mode::Scaling) => scaling::compare(options)?.to_string(),
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),
+        (None, Mode::Characters) => characters::compare(options)?.to_string(),
         (None, Mode::Rays) => rays::compare(options)?.to_string(),
     };
     Ok(std::io::stdout().write_all(output.as_bytes())?)

@@ -45,6 +45,8 @@ pub enum Mode {
     Hash,
     /// The time that 100,000 rays take, after the last frame
     Rays,
+    /// The time that a frame of 2,000 characters takes
+    Characters,
 }
 
 fn positive() -> RangedU64ValueParser<usize> {
@@ -65,7 +67,7 @@ impl Options {
             self.engines.clone()
         } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
             vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
-        } else if cfg!(feature = "peers") && self.mode == Mode::Rays {
+        } else if cfg!(feature = "peers") && matches!(self.mode, Mode::Rays | Mode::Characters) {
             vec![Engine::Isostep, Engine::Rapier]
         } else {
             vec![Engine::Isostep]

@@ -1,0 +1,1 @@
+//! Characters beside Rapier's controller.

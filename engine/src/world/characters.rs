@@ -1,0 +1,1 @@
+//! Adding, steering and reading characters.

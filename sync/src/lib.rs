@@ -1,0 +1,1 @@
+//! Lockstep over any deterministic simulation.
