@@ -201,6 +201,12 @@ impl Grove {
         });
     }
 
+    /// Visits at least the shapes whose boxes overlap `bounds`.
+    #[inline]
+    pub fn overlapping(&self, bounds: &Aabb, visit: impl FnMut(u32)) {
+        self.tree.query(&self.grid.cover(bounds), visit);
+    }
+
     /// See [`Index::around`](super::Index::around).
     #[inline]
     pub fn around(&self, point: Position, limit: &mut i64, mut visit: impl FnMut(u32) -> i64) {

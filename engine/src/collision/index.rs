@@ -47,6 +47,26 @@ impl Index {
         self.groves.iter_mut().for_each(Grove::refit);
     }
 
+    /// Takes the pose of a shape that may have moved. An [`update`](Self::update) must follow.
+    #[inline]
+    pub fn follow(&mut self, slot: u32, pose: Pose, bounds: impl FnOnce() -> Aabb) {
+        if self.poses.get(slot as usize) != Some(&pose) {
+            self.change(slot, Some((pose, bounds())));
+        }
+    }
+
+    /// Visits exactly the shapes whose boxes overlap `bounds`, in no defined order.
+    #[inline]
+    pub fn overlapping(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        for grove in &self.groves {
+            grove.overlapping(bounds, |slot| {
+                if self.boxes[slot as usize].overlaps(bounds) {
+                    visit(slot);
+                }
+            });
+        }
+    }
+
     /// The pose of a shape's stored frame and its box, unless the slot is empty.
     pub fn place(&self, slot: u32) -> Option<(Pose, Aabb)> {
         let slot = slot as usize;

@@ -228,17 +228,36 @@ impl CollisionWorld {
         pose_of: impl Fn(u32) -> Pose,
         moving: impl Iterator<Item = u32>,
     ) -> &Index {
-        let place = |slot: u32| {
-            let collider = Some(&self.colliders.hot[slot as usize]).filter(|it| !it.removed)?;
-            let pose = self.colliders.pose(slot, pose_of(collider.owner.slot));
-            // In fixed point, so that it does not matter on what thread this happens.
-            let Geometry { core, radius, .. } = self.colliders.shapes[slot as usize].geometry;
-            let bounds = Aabb::around(Position::ORIGIN, core).transformed(pose);
-            Some((pose, bounds.expanded(Distance::from_raw(radius + ROUNDING))))
+        self.colliders.indexed(pose_of, moving)
+    }
+}
+
+impl Colliders {
+    /// Where every shape is now, given each owner's pose and the shapes that steps move.
+    #[inline]
+    pub(crate) fn indexed(
+        &self,
+        pose_of: impl Fn(u32) -> Pose,
+        moving: impl Iterator<Item = u32>,
+    ) -> &Index {
+        let pose = |slot: u32| {
+            let collider = Some(&self.hot[slot as usize]).filter(|it| !it.removed)?;
+            Some(self.pose(slot, pose_of(collider.owner.slot)))
         };
-        self.colliders.index.get(|index, outdated, stepped| {
-            let moved = moving.take_while(|_| stepped);
-            index.update(outdated.iter().copied().chain(moved).map(|slot| (slot, place(slot))));
+        let bounds = |slot: u32, pose: Pose| {
+            // In fixed point, so that it does not matter on what thread this happens.
+            let Geometry { core, radius, .. } = self.shapes[slot as usize].geometry;
+            let bounds = Aabb::around(Position::ORIGIN, core).transformed(pose);
+            bounds.expanded(Distance::from_raw(radius + ROUNDING))
+        };
+        self.index.get(|index, outdated, stepped| {
+            for slot in moving.take_while(|_| stepped) {
+                if let Some(pose) = pose(slot) {
+                    index.follow(slot, pose, || bounds(slot, pose));
+                }
+            }
+            let place = |slot: u32| pose(slot).map(|pose| (pose, bounds(slot, pose)));
+            index.update(outdated.iter().map(|&slot| (slot, place(slot))));
         })
     }
 }

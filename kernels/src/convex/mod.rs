@@ -24,6 +24,7 @@ pub(crate) use feature::crown_width;
 use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 pub use manifold::manifold;
+pub(crate) use separation::unbiased_separation;
 pub use separation::{Separation, separation};
 pub use shape::{Convex, Posed};
 pub use sweep::sweep;

@@ -10,7 +10,7 @@ use super::polish::polish;
 use super::shape::largest_axis;
 use super::{Convex, Posed, UP, ZERO, direction_of, epa};
 use crate::convert::float;
-use crate::narrow::{side, unit};
+use crate::narrow::{FAR, side, unit};
 
 /// How two convex shapes lie against each other.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,15 @@ pub fn separation(
 ) -> Option<Separation> {
     let pair = Pair::new(first, second);
     Some(separate(&pair, limit, hint, pair.preference())?.moved(second.centre))
+}
+
+/// [`separation`] with no preference for faces, so that the distance has no jumps.
+pub(crate) fn unbiased_separation(
+    first: &Posed<'_>,
+    second: &Posed<'_>,
+    hint: Vec3,
+) -> Option<Separation> {
+    Some(separate(&Pair::new(first, second), FAR, hint, ZERO)?.moved(second.centre))
 }
 
 /// [`separation`] around the second shape's centre, with a given preference for faces.

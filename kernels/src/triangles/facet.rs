@@ -19,7 +19,7 @@ const AREA_PER_RAW: Float32 = float(1.0 / 1_099_511_627_776.0);
 
 /// A triangle, or a piece of one.
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
+pub(crate) struct Facet {
     pub corners: [Float32x4; 3],
     /// Along the whole triangle's normal. It is worked out in integers, so a sliver's is as good as
     /// any, and it is never zero.
@@ -98,7 +98,7 @@ impl Facet {
 
 /// A cube within which triangles keep their shape.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(crate) struct Window {
     pub centre: Raw,
     half: i64,
     /// A triangle with a coordinate beyond this is cut down.

@@ -17,10 +17,12 @@ mod segment;
 
 pub(crate) use contacts::Scratch;
 use exact::{Corners, Raw, sub};
+pub(crate) use facet::Window;
 pub use field::HeightField;
 use isostep_math::lanes::Vec3;
 use isostep_math::{Direction, Distance, Float32, Offset};
 pub use mesh::Mesh;
+pub(crate) use nearest::Faces;
 pub use segment::{Closest, Lie, closest_points};
 
 use crate::convert::{float, offset_vector};

@@ -17,7 +17,7 @@ const SLACK: Float32 = float(2e-6);
 
 /// Triangles, a lane each.
 #[derive(Clone, Copy)]
-pub(super) struct Faces<L> {
+pub(crate) struct Faces<L> {
     pub corners: [Vec3<L>; 3],
     /// The unit normal from which the corners run counter-clockwise.
     pub normal: Vec3<L>,
@@ -68,7 +68,7 @@ impl<L: Lanes> Faces<L> {
 
 /// How a core lies against triangles.
 #[derive(Clone, Copy)]
-pub(super) struct Nearest<L: Lanes> {
+pub(crate) struct Nearest<L: Lanes> {
     /// From the triangle's nearest point to the core's.
     pub between: Vec3<L>,
     pub distance: L,

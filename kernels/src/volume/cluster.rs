@@ -96,6 +96,11 @@ impl Cluster {
         Ok(Self { summary, bulk, centres: points, particle, tree, cloud })
     }
 
+    /// Calls `found` with at least the particles that meet a box, in no defined order.
+    pub(crate) fn within(&self, centre: Offset, half: Offset, found: impl FnMut(u32)) {
+        self.tree.query(&coarse_box(centre, half.raw()), found);
+    }
+
     /// The radius of a particle.
     #[inline]
     pub fn radius(&self) -> Float32 {

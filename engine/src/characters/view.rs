@@ -1,0 +1,81 @@
+//! Reading a character.
+
+use std::fmt;
+
+use isostep_math::{Distance, Position, Velocity};
+
+use super::Walker;
+use super::walker::Ground;
+
+/// A view of one character, as the last step and the commands since have left it.
+#[derive(Clone, Copy)]
+pub struct Character<'a> {
+    walker: &'a Walker,
+    feet: Position,
+    velocity: Velocity,
+}
+
+impl<'a> Character<'a> {
+    /// Given its body's position and velocity, which the caller may have changed.
+    pub(crate) fn new(walker: &'a Walker, feet: Position, velocity: Velocity) -> Self {
+        Self { walker, feet, velocity }
+    }
+
+    /// Whether it is where the last step left it.
+    fn stayed(&self) -> bool {
+        self.feet == self.walker.feet
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> Position {
+        self.feet
+    }
+
+    /// How fast it really moved in the last step, whatever moved it.
+    pub fn velocity(&self) -> Velocity {
+        self.velocity
+    }
+
+    /// The velocity at which it tries to walk. Its y is zero.
+    pub fn walk(&self) -> Velocity {
+        self.walker.walk_velocity()
+    }
+
+    /// Its radius.
+    pub fn radius(&self) -> Distance {
+        Distance::from_raw(self.walker.build.radius.into())
+    }
+
+    /// Its height.
+    pub fn height(&self) -> Distance {
+        self.walker.build.height()
+    }
+
+    /// Whether it has a footing. One that was just added or moved has none until the next step.
+    pub fn is_grounded(&self) -> bool {
+        self.stayed() && self.walker.is_grounded()
+    }
+
+    /// What it stands on.
+    pub fn ground(&self) -> Option<Ground> {
+        self.walker.ground().filter(|_| self.stayed())
+    }
+
+    /// Whether it touches a wall, a slope or an edge that is too steep, or another character's side.
+    pub fn touches_wall(&self) -> bool {
+        self.stayed() && self.walker.wall != 0
+    }
+
+    /// Whether it touches something overhead that slopes by less than 60°.
+    pub fn touches_ceiling(&self) -> bool {
+        self.stayed() && self.walker.ceiling != 0
+    }
+}
+
+impl fmt::Debug for Character<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Character");
+        fields.field("position", &self.feet).field("velocity", &self.velocity);
+        fields.field("ground", &self.ground()).finish_non_exhaustive()
+    }
+}
