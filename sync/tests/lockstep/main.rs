@@ -1,0 +1,14 @@
+//! The protocol on a seeded, simulated network, and the transport on loopback.
+
+mod actions;
+mod desyncs;
+mod fixtures;
+mod fuzz;
+mod handshake;
+mod joining;
+mod network;
+mod packets;
+mod session;
+mod toy;
+#[cfg(feature = "udp")]
+mod udp;
