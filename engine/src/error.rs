@@ -2,7 +2,7 @@
 
 use isostep_kernels::target::Refusal;
 
-use crate::{BodyId, JointId, ParticleId, ShapeId};
+use crate::{BodyId, JointId, ParticleId, ShapeId, StateHash};
 
 /// Why a call was refused. The world is as it was before the call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,6 +47,40 @@ pub enum Error {
          change the results; restore the default floating-point mode before calling"
     )]
     FloatEnvironment,
+    /// Stored data is of another kind, cut short, damaged, or from a newer release.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// Which of those it is.
+        reason: String,
+    },
+    /// A snapshot names large geometry that it does not hold, and that was not supplied.
+    #[error("it needs geometry {hash:016x}, which it does not hold and which was not supplied")]
+    #[non_exhaustive]
+    MissingGeometry {
+        /// The content hash.
+        hash: u64,
+    },
+    /// A replay did not reach the state that it recorded.
+    #[error("frame {frame} differs: {recorded} was recorded, but {reached} was reached")]
+    #[non_exhaustive]
+    Desync {
+        /// The first frame that differs.
+        frame: u64,
+        /// Its hash in the recording.
+        recorded: StateHash,
+        /// Its hash here.
+        reached: StateHash,
+    },
+    /// The reader or the writer failed.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Io {
+        /// The kind of failure.
+        kind: std::io::ErrorKind,
+        /// Its message.
+        reason: String,
+    },
 }
 
 impl Error {
@@ -61,13 +95,53 @@ impl Error {
             Self::UnknownCharacter(_) => Some("character"),
             Self::UnknownJoint(_) => Some("joint"),
             Self::RepeatedId(_) | Self::RepeatedJointId(_) => Some("id"),
-            Self::FloatEnvironment => None,
+            Self::FloatEnvironment
+            | Self::Unreadable { .. }
+            | Self::MissingGeometry { .. }
+            | Self::Desync { .. }
+            | Self::Io { .. } => None,
         }
     }
 
     #[cold]
     pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
         Self::Invalid { field, reason: reason.into() }
+    }
+
+    #[cold]
+    pub(crate) fn unreadable(reason: impl Into<String>) -> Self {
+        Self::Unreadable { reason: reason.into() }
+    }
+
+    #[cold]
+    pub(crate) fn damaged(reason: impl std::fmt::Display) -> Self {
+        Self::unreadable(format!("{DAMAGED}{reason}"))
+    }
+
+    #[cold]
+    pub(crate) fn unknown(what: &str) -> Self {
+        Self::unreadable(format!("it has a {what} that only a newer release knows"))
+    }
+
+    /// As damage to a part of some stored data, unless the fault lies elsewhere.
+    #[cold]
+    pub(crate) fn within(self, part: impl std::fmt::Display) -> Self {
+        match &self {
+            Self::FloatEnvironment | Self::MissingGeometry { .. } | Self::Io { .. } => self,
+            Self::Unreadable { reason } => match reason.strip_prefix(DAMAGED) {
+                Some(cause) => Self::damaged(format!("{part}: {cause}")),
+                None => self,
+            },
+            _ => Self::damaged(format!("{part}: {self}")),
+        }
+    }
+}
+
+const DAMAGED: &str = "it is damaged: ";
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io { kind: error.kind(), reason: error.to_string() }
     }
 }
 

@@ -1,7 +1,9 @@
 //! What a step reports, in an order that comes from ids alone.
 
+use isostep_kernels::reusing_clone;
 use rustc_hash::FxHashMap;
 
+use crate::codec::variants;
 use crate::{BodyId, JointId};
 
 /// Something that happened in the last step.
@@ -64,6 +66,15 @@ pub enum Event {
     },
 }
 
+variants!(Event {
+    0 => ContactEnd { a, b },
+    1 => ContactBegin { a, b },
+    2 => SensorExit { a, b },
+    3 => SensorEnter { a, b },
+    4 => JointBreak { joint, a, b },
+    5 => Range { body, quantity },
+});
+
 /// A value that has a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -75,6 +86,8 @@ pub enum Quantity {
     /// Limited by [`Rules::max_angular_speed`](crate::Rules::max_angular_speed).
     AngularVelocity,
 }
+
+variants!(Quantity { 0 => Position, 1 => Velocity, 2 => AngularVelocity });
 
 impl Quantity {
     /// Its name in scene files.
@@ -109,7 +122,11 @@ impl TouchChange {
 /// How many touches there are for each pair of body slots. Slots, because an id that is removed and
 /// given again names another body.
 #[derive(Default)]
-struct Tally(FxHashMap<[u32; 2], u32>);
+struct Tally {
+    counts: FxHashMap<[u32; 2], u32>,
+}
+
+reusing_clone!(Tally { counts });
 
 impl Tally {
     /// Appends, in order, the event for each pair of bodies whose count rose from zero or fell to it.
@@ -125,13 +142,13 @@ impl Tally {
             for &TouchChange { slots, ids: [a, b], .. } in
                 changes.iter().filter(|change| change.began == began)
             {
-                let count = self.0.entry(slots).or_insert(0);
+                let count = self.counts.entry(slots).or_insert(0);
                 *count = if began { *count + 1 } else { *count - 1 };
                 if *count == u32::from(began) {
                     events.push(event(began, a, b));
                 }
                 if *count == 0 {
-                    self.0.remove(&slots);
+                    self.counts.remove(&slots);
                 }
             }
         }
@@ -154,7 +171,23 @@ pub(crate) struct Events {
     merged: Vec<Event>,
 }
 
+reusing_clone!(Events { touching, inside, merged; changes, sensed, breaks, ranges, pass_ends });
+
 impl Events {
+    /// Counts a touch that began in another world, and so raises nothing.
+    pub fn count_touch(&mut self, slots: [u32; 2], ids: &[BodyId]) {
+        *self.touching.counts.entry(TouchChange::new(slots, ids, true).slots).or_insert(0) += 1;
+    }
+
+    /// Likewise an overlap, with the sensor's body first.
+    pub fn count_overlap(&mut self, slots: [u32; 2]) {
+        *self.inside.counts.entry(slots).or_insert(0) += 1;
+    }
+
+    pub fn set_merged(&mut self, events: Vec<Event>) {
+        self.merged = events;
+    }
+
     pub fn end_pass(&mut self) {
         self.pass_ends.push(self.changes.len());
     }
@@ -165,7 +198,7 @@ impl Events {
 
     /// The number of contacts that touch.
     pub fn touching_contacts(&self) -> usize {
-        self.touching.0.values().map(|&count| count as usize).sum()
+        self.touching.counts.values().map(|&count| count as usize).sum()
     }
 
     pub fn merge(&mut self) {

@@ -9,6 +9,10 @@ use xxhash_rust::xxh3::xxh3_64;
 // Hot records are hashed as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"), "Isostep needs a little-endian target");
 
+/// Rises whenever a release changes any result. Peers must agree on it, and a replay can be
+/// verified only by the version that recorded it.
+pub const SIMULATION_VERSION: u32 = 1;
+
 /// A 64-bit digest of everything that decides a world's future. It prints as 16 hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateHash(pub(crate) u64);

@@ -6,6 +6,8 @@ macro_rules! numbered {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(transparent))]
         pub struct $name(u64);
 
         impl $name {
@@ -42,6 +44,7 @@ numbered! {
 /// Names a shape by its body and its ordinal: a body numbers its shapes from zero as they are
 /// added, and never uses a number twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ShapeId {
     body: BodyId,
     ordinal: u32,
@@ -73,6 +76,7 @@ impl fmt::Display for ShapeId {
 /// Names a particle by its set and its ordinal: a set numbers its particles from zero as they are
 /// added, and never uses a number twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ParticleId {
     set: BodyId,
     ordinal: u32,

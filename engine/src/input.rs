@@ -64,7 +64,14 @@ pub(crate) fn scalar(
     value: Number,
     range: RangeInclusive<f64>,
 ) -> Result<Float32, Error> {
-    Ok(canonical(within(field, value.get(), &range)?.to_float32().map_err(refused(field))?))
+    // An end of the range may round to a float just outside it, which must be accepted in turn.
+    let rounds_to_it =
+        |end: f64| Number::new(end).to_float32().is_ok_and(|end| value == end.into());
+    if !range.contains(&value.get()) && !rounds_to_it(*range.start()) && !rounds_to_it(*range.end())
+    {
+        return Err(outside(field, value.get(), &range));
+    }
+    Ok(canonical(value.to_float32().map_err(refused(field))?))
 }
 
 /// A setting that is off at zero.
@@ -180,7 +187,7 @@ pub(crate) fn derived(
     value: Float32,
     range: RangeInclusive<f64>,
 ) -> Result<(), Error> {
-    within(field, value.to_f64(), &range).map(drop).map_err(|error| match error {
+    scalar(field, value.into(), range).map(drop).map_err(|error| match error {
         Error::Invalid { reason, .. } => Error::invalid(field, format!("{what} {reason}")),
         other => other,
     })

@@ -24,7 +24,9 @@
 #![forbid(unsafe_code)]
 
 mod characters;
+mod codec;
 mod collision;
+mod command;
 mod dynamics;
 mod error;
 mod events;
@@ -32,8 +34,11 @@ mod hash;
 mod ids;
 mod input;
 mod particles;
+mod replay;
 mod rules;
+mod snapshot;
 mod step;
+mod tracked;
 mod tuning;
 mod world;
 
@@ -43,15 +48,18 @@ pub use collision::{
     BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
     Material, Mesh, Query, Sdf, ShapeDef,
 };
+pub use command::{Applied, Command};
 pub use dynamics::{Axes, BodyDef, BodyKind, JointDef, JointKind, MassDef, Motor};
 pub use error::Error;
 pub use events::{Event, Quantity};
-pub use hash::StateHash;
+pub use hash::{SIMULATION_VERSION, StateHash};
 pub use ids::{BodyId, JointId, ParticleId, ShapeId};
 pub use isostep_math as math;
 pub use isostep_schedule::rayon;
 pub use particles::{LinkDef, ParticleDef, ParticleSetDef};
+pub use replay::{Recorder, Replay};
 pub use rules::Rules;
+pub use snapshot::{Delta, Diff, Difference, Snapshot};
 pub use step::Counters;
 pub use tuning::Tuning;
-pub use world::{Body, Joint, ParticleSet, World};
+pub use world::{Body, Checkpoint, IdMap, Joint, ParticleSet, World};

@@ -5,6 +5,7 @@ use isostep_kernels::convert::float;
 use isostep_kernels::solver::{Settings, Softness};
 use isostep_math::{Float32, Number, Vector};
 
+use crate::codec::record;
 use crate::hash::Digest;
 use crate::{Combine, Error, input};
 
@@ -36,6 +37,26 @@ pub struct Rules {
     max_speed: Number,
     max_angular_speed: Number,
 }
+
+record!(Rules {
+    gravity,
+    hz,
+    substeps,
+    collision_passes,
+    contact_hz,
+    contact_damping,
+    push_speed,
+    margin,
+    reuse_distance,
+    restitution_combine,
+    exact_joints,
+    particle_steps,
+    sleep,
+    sleep_speed,
+    sleep_time,
+    max_speed,
+    max_angular_speed,
+});
 
 impl Default for Rules {
     fn default() -> Self {

@@ -33,3 +33,20 @@ macro_rules! scatter {
         scatter!([vector.x, vector.y, vector.z, $fourth], |$lane| $place)
     }};
 }
+
+/// Implements `Clone` so that `clone_from` keeps every field's buffers. The fields after the
+/// semicolon are scratch: they are never copied, and a new clone has their defaults.
+#[macro_export]
+macro_rules! reusing_clone {
+    ($name:ty { $($field:ident),* $(,)? $(; $($scratch:ident),* $(,)?)? }) => {
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone(),)* $($($scratch: Default::default()),*)? }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}

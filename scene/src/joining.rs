@@ -34,12 +34,11 @@ pub(crate) fn add(world: &mut World, joint: &Joint) -> Result<(), Fault> {
 }
 
 /// A fault is placed within the motor's table.
-pub(crate) fn set_motor(world: &mut World, id: JointId, motor: Option<Motor>) -> Result<(), Fault> {
-    let set = world.set_motor(id, motor.map(motor_def));
-    set.map_err(|error| motor_refusal(&error, motor).unwrap_or_else(|| reason(&error)))
+pub(crate) fn motor_fault(error: &isostep::Error, motor: Option<Motor>) -> Fault {
+    motor_refusal(error, motor).unwrap_or_else(|| reason(error))
 }
 
-fn motor_def(motor: Motor) -> isostep::Motor {
+pub(crate) fn motor_def(motor: Motor) -> isostep::Motor {
     let def = match motor.goal {
         Goal::Speed(speed) => isostep::Motor::velocity(speed, motor.max_force),
         Goal::Target(target) => isostep::Motor::position(target, motor.max_force),

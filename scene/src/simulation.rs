@@ -1,8 +1,8 @@
 //! [`Simulation`]: a world made from a scene, and the commands and steering still to be given to it.
 
-use std::collections::VecDeque;
+use std::io::Write;
 
-use isostep::{BodyId, JointId, Rules, World};
+use isostep::{BodyId, Command as Call, JointId, Recorder, Rules, Snapshot, World};
 
 use crate::answers::{self, Answer, Asking};
 use crate::definitions;
@@ -17,11 +17,15 @@ pub struct Simulation {
     world: World,
     origin: Origin,
     /// In the order they apply, each with its index in the scene.
-    commands: VecDeque<(usize, Command)>,
+    commands: Vec<(usize, Command)>,
     walkers: Vec<Walker>,
     queries: Vec<Asking>,
-    prepared_frame: Option<u64>,
+    /// A frame that is being prepared, how many of its commands are done, and whether all else is.
+    progress: Option<(u64, usize, bool)>,
 }
+
+/// What makes each change: the world itself, or a recorder.
+type Hand<'a> = &'a mut dyn FnMut(&mut World, &Call) -> Result<(), isostep::Error>;
 
 /// A steered body, and its index in the scene.
 struct Walker {
@@ -53,10 +57,10 @@ impl Simulation {
         Ok(Self {
             world: world.map_err(|fault| scene.origin.error(fault))?,
             origin: scene.origin.clone(),
-            commands: scene.contents.timetable().into(),
+            commands: scene.contents.timetable(),
             walkers: walkers.collect(),
             queries,
-            prepared_frame: None,
+            progress: None,
         })
     }
 
@@ -70,6 +74,15 @@ impl Simulation {
         &mut self.world
     }
 
+    /// Goes on from a snapshot. The scene supplies any geometry that the snapshot only names, the
+    /// steering, and the commands from that frame on.
+    ///
+    /// # Errors
+    /// As for [`World::restore`].
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), isostep::Error> {
+        self.world.restore(snapshot).map(|()| self.progress = None)
+    }
+
     /// Applies this frame's commands and then the steering, unless that has been done.
     ///
     /// [`Simulation::step`] does this itself. Call it first to keep it out of a timing.
@@ -77,24 +90,26 @@ impl Simulation {
     /// # Errors
     /// If the engine refuses a command or a steering velocity.
     pub fn prepare(&mut self) -> Result<(), Error> {
-        let frame = self.world.frame();
-        if self.prepared_frame != Some(frame) {
-            self.command(frame).and_then(|()| self.steer()).map_err(|f| self.origin.error(f))?;
-            self.prepared_frame = Some(frame);
-        }
-        Ok(())
+        self.prepare_by(&mut |world, call| world.apply(call).map(drop))
     }
 
-    /// Prepares this frame, and advances the world to the next.
+    /// Prepares this frame, and advances the world to the next. The commands go by the world's frame
+    /// alone, so the world may be rolled back between steps.
     ///
     /// # Errors
     /// As for [`Simulation::prepare`], or if the world cannot step.
     pub fn step(&mut self) -> Result<(), Error> {
         self.prepare()?;
-        self.world.step().map_err(|error| {
-            let cause = format!("cannot step from frame {}: {error}", self.world.frame());
-            self.origin.error(Fault::new(cause))
-        })
+        self.advance(World::step)
+    }
+
+    /// As [`Simulation::step`], with the commands, the steering and the step all recorded.
+    ///
+    /// # Errors
+    /// As for `step`, or as for [`Recorder::step`].
+    pub fn step_recorded(&mut self, recorder: &mut Recorder<impl Write>) -> Result<(), Error> {
+        self.prepare_by(&mut |world, call| recorder.apply(world, call).map(drop))?;
+        self.advance(|world| recorder.step(world))
     }
 
     /// Asks the scene's queries of the world as it is now, in the order written.
@@ -109,58 +124,78 @@ impl Simulation {
         self.queries.iter().enumerate().map(ask).collect()
     }
 
-    fn command(&mut self, frame: u64) -> Result<(), Fault> {
-        while let Some(&(index, command)) = self.commands.front()
-            && command.frame <= frame
-        {
-            let obeyed = obey(&mut self.world, command.order);
-            obeyed.map_err(|fault| fault.within_entry("command", index))?;
-            self.commands.pop_front();
+    fn prepare_by(&mut self, hand: Hand<'_>) -> Result<(), Error> {
+        let frame = self.world.frame();
+        let (_, done, steered) =
+            self.progress.filter(|so_far| so_far.0 == frame).unwrap_or_default();
+        let first = self.commands.partition_point(|(_, command)| command.frame < frame);
+        let due = self.commands[first..].iter().take_while(|(_, command)| command.frame == frame);
+        for (position, &(index, command)) in due.enumerate().skip(done) {
+            let obeyed = obey(&mut self.world, hand, command.order);
+            obeyed.map_err(|fault| self.origin.error(fault.within_entry("command", index)))?;
+            self.progress = Some((frame, position + 1, false));
         }
+        if !steered {
+            self.steer(hand).map_err(|fault| self.origin.error(fault))?;
+        }
+        self.progress = Some((frame, usize::MAX, true));
         Ok(())
     }
 
-    fn steer(&mut self) -> Result<(), Fault> {
-        for &Walker { id, index, steer: [x, z] } in &self.walkers {
+    fn advance(
+        &mut self,
+        step: impl FnOnce(&mut World) -> Result<(), isostep::Error>,
+    ) -> Result<(), Error> {
+        let frame = self.world.frame();
+        step(&mut self.world).map(|()| self.progress = None).map_err(|error| {
+            self.origin.error(Fault::new(format!("cannot step from frame {frame}: {error}")))
+        })
+    }
+
+    fn steer(&mut self, hand: Hand<'_>) -> Result<(), Fault> {
+        for &Walker { id, index, steer } in &self.walkers {
             // A walker that has been removed needs no more steering.
-            let Ok(body) = self.world.body(id) else { continue };
-            let [_, y, _] = body.velocity().to_f64();
-            self.world.set_velocity(id, [x, y, z]).map_err(|error| {
-                definitions::reason(&error).within("steer").within_entry("body", index)
-            })?;
+            if self.world.body(id).is_ok() {
+                hand(&mut self.world, &Call::steer(id, steer)).map_err(|error| {
+                    definitions::reason(&error).within("steer").within_entry("body", index)
+                })?;
+            }
         }
         Ok(())
     }
 }
 
-fn obey(world: &mut World, order: Order) -> Result<(), Fault> {
+fn obey(world: &mut World, hand: Hand<'_>, order: Order) -> Result<(), Fault> {
     match order {
-        Order::Body(id, action) => apply(world, BodyId::new(id), action).map_err(|error| {
-            let key = if error.field() == Some("body") { "body" } else { "value" };
-            definitions::reason(&error).within(key)
-        }),
+        Order::Body(id, action) => {
+            let call = call(world, BodyId::new(id), action);
+            hand(world, &call).map_err(|error| {
+                let key = if error.field() == Some("body") { "body" } else { "value" };
+                definitions::reason(&error).within(key)
+            })
+        }
         // It has broken, which the scene's author had no way to foresee.
         Order::Joint(id, _) if world.joint(JointId::new(id)).is_err() => Ok(()),
-        Order::Joint(id, JointAction::Remove) => {
-            world.remove_joint(JointId::new(id)).map_err(|error| definitions::refusal(&error))
-        }
+        Order::Joint(id, JointAction::Remove) => hand(world, &Call::remove_joint(JointId::new(id)))
+            .map_err(|error| definitions::refusal(&error)),
         Order::Joint(id, JointAction::SetMotor(motor)) => {
-            joining::set_motor(world, JointId::new(id), motor).map_err(|f| f.within("value"))
+            hand(world, &Call::set_motor(JointId::new(id), motor.map(joining::motor_def)))
+                .map_err(|error| joining::motor_fault(&error, motor).within("value"))
         }
     }
 }
 
-fn apply(world: &mut World, id: BodyId, action: Action) -> Result<(), isostep::Error> {
+fn call(world: &World, id: BodyId, action: Action) -> Call {
     match action {
-        Action::Remove if world.particle_set(id).is_ok() => world.remove_particle_set(id),
-        Action::Remove => world.remove_body(id),
-        Action::SetPosition(value) => world.set_position(id, value),
-        Action::SetRotation(value) => world.set_rotation(id, value),
-        Action::SetVelocity(value) => world.set_velocity(id, value),
-        Action::SetAngularVelocity(value) => world.set_angular_velocity(id, value),
-        Action::Impulse(value) => world.apply_impulse(id, value),
-        Action::AngularImpulse(value) => world.apply_angular_impulse(id, value),
-        Action::Force(value) => world.apply_force(id, value),
-        Action::Torque(value) => world.apply_torque(id, value),
+        Action::Remove if world.particle_set(id).is_ok() => Call::remove_particle_set(id),
+        Action::Remove => Call::remove_body(id),
+        Action::SetPosition(value) => Call::set_position(id, value),
+        Action::SetRotation(value) => Call::set_rotation(id, value),
+        Action::SetVelocity(value) => Call::set_velocity(id, value),
+        Action::SetAngularVelocity(value) => Call::set_angular_velocity(id, value),
+        Action::Impulse(value) => Call::apply_impulse(id, value),
+        Action::AngularImpulse(value) => Call::apply_angular_impulse(id, value),
+        Action::Force(value) => Call::apply_force(id, value),
+        Action::Torque(value) => Call::apply_torque(id, value),
     }
 }

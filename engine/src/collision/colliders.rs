@@ -3,9 +3,10 @@
 //! A change is only marked here. The next step acts on the marks, and only then is a removed
 //! shape's slot used again, so nothing that refers to a slot needs to be found at once.
 
-use isostep_kernels::contact::Surface;
+use isostep_kernels::contact::{Link, Surface};
 use isostep_kernels::convert::{float, offset_vector};
 use isostep_kernels::form::{Form, Placed};
+use isostep_kernels::reusing_clone;
 use isostep_kernels::shape::{Extents, Kind};
 use isostep_math::lanes::Vec3;
 use isostep_math::{Float32, Offset, Pose, Random, Rotation};
@@ -14,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::lazy::LazyIndex;
 use super::{Filter, Shape};
+use crate::tracked::Tracked;
 use crate::{ShapeId, hash};
 
 /// The most bodies, the most shapes and the most joints in a world.
@@ -69,12 +71,12 @@ impl Collider {
 
 #[derive(Default)]
 pub(crate) struct Colliders {
-    pub hot: Vec<Collider>,
-    pub shapes: Vec<Shape>,
-    pub ids: Vec<ShapeId>,
-    pub digests: Vec<u64>,
+    pub hot: Tracked<Vec<Collider>>,
+    pub shapes: Tracked<Vec<Shape>>,
+    pub ids: Tracked<Vec<ShapeId>>,
+    pub digests: Tracked<Vec<u64>>,
     /// From the body's centre of mass to the shape's centre, in the body's frame.
-    offsets: Vec<Offset>,
+    offsets: Tracked<Vec<Offset>>,
     /// Shapes whose boxes must be made anew even if their body is not awake.
     pub stale: Vec<u32>,
     /// Whether any shape that a step has seen was edited since.
@@ -85,11 +87,17 @@ pub(crate) struct Colliders {
     pub sensors: usize,
     pub with_ccd: usize,
     /// For pairs of body slots, the lower first: how many joints keep them from colliding.
-    exempt: FxHashMap<[u32; 2], u32>,
+    exempt: Tracked<FxHashMap<[u32; 2], u32>>,
     free: Vec<u32>,
     /// The sum of the digests of the shapes that exist.
     hash: u64,
 }
+
+reusing_clone!(Colliders {
+    hot, shapes, ids, digests, offsets, stale, contacts_outdated, count, sensors, with_ccd, exempt,
+    free, hash;
+    index
+});
 
 impl Colliders {
     /// The slot that the next shape gets.
@@ -258,6 +266,21 @@ impl Colliders {
         possible.then_some(if in_order { [x, y] } else { [y, x] })
     }
 
+    /// Whether a contact suits its shapes as they are now. `paired` says that it moves both.
+    pub fn allows(&self, link: &Link, paired: bool) -> bool {
+        let [a, b] = link.shapes.map(|slot| &self.hot[slot as usize]);
+        self.sides(link.shapes) == Some(link.shapes)
+            && !(a.sensor || b.sensor)
+            && link.shared != a.is_convex_with(b)
+            && a.owner.yields == paired
+    }
+
+    /// The radii of two shapes, or zero for one that is gone.
+    pub fn radii(&self, shapes: [u32; 2]) -> [Float32; 2] {
+        let hot = shapes.map(|slot| &self.hot[slot as usize]);
+        hot.map(|shape| if shape.removed { Float32::ZERO } else { shape.extents.radius() })
+    }
+
     #[inline]
     fn is_exempt(&self, a: u32, b: u32) -> bool {
         !self.exempt.is_empty() && self.exempt.contains_key(&[a.min(b), a.max(b)])
@@ -313,7 +336,10 @@ impl Colliders {
 
     /// The hash of all shapes, and of the marks that the next step will act on.
     pub fn hash(&self) -> u64 {
-        let edited = self.stale.iter().filter(|&&slot| self.hot[slot as usize].edited);
+        let edited = self
+            .stale
+            .iter()
+            .filter(|&&slot| self.hot[slot as usize].edited && !self.hot[slot as usize].removed);
         let marks = edited.map(|&slot| xxh3_64(&self.digests[slot as usize].to_le_bytes()));
         self.hash.wrapping_add(hash::sum(marks))
     }

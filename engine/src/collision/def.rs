@@ -4,6 +4,7 @@ use isostep_kernels::shape::{Geometry, Kind};
 use isostep_math::{Distance, Number, Offset, Quaternion, Vector};
 
 use super::{Cluster, HeightField, Hull, Material, Mesh, Sdf, Shape, Shared};
+use crate::codec::{record, require, variants};
 use crate::{Error, input};
 
 /// Which shapes collide: two do if each one's layers meet the other's mask, unless they share a
@@ -15,6 +16,8 @@ pub struct Filter {
     mask: u32,
     group: u32,
 }
+
+record!(Filter { layers, mask, group });
 
 impl Default for Filter {
     fn default() -> Self {
@@ -67,6 +70,13 @@ enum GeometryDef {
     Shared(Shared),
 }
 
+variants!(GeometryDef {
+    0 => Sphere { radius },
+    1 => Upright { kind, half_height, radius },
+    2 => Box { half_extents },
+    3 => Shared(shared),
+});
+
 impl GeometryDef {
     fn of(shape: &Shape) -> Self {
         let Geometry { kind, core, radius } = shape.geometry;
@@ -88,6 +98,7 @@ impl GeometryDef {
                 (Kind::Capsule, [0, half, 0], input::radius(radius)?)
             }
             Self::Upright { kind, half_height, radius } => {
+                require!(matches!(kind, Kind::Cylinder | Kind::Cone), "a {kind:?} has no height");
                 let half = input::distance("half_height", half_height, input::SMALLEST..=2000.0)?;
                 let radius = input::radius(radius)?;
                 (kind, [radius, half, radius], 0)
@@ -121,6 +132,18 @@ pub struct ShapeDef {
     filter: Filter,
     sensor: bool,
 }
+
+record!(ShapeDef {
+    geometry,
+    position,
+    rotation,
+    density,
+    friction,
+    static_friction,
+    restitution,
+    filter,
+    sensor,
+});
 
 impl ShapeDef {
     fn new(geometry: GeometryDef) -> Self {

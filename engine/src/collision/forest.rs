@@ -1,5 +1,6 @@
 //! A changing set of boxes, as one large tree that is seldom rebuilt and a small one of newcomers.
 
+use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::{CoarseBox, Tree};
 
 use super::Proxy;
@@ -28,6 +29,8 @@ pub(super) struct Forest {
     loosened: bool,
     work: usize,
 }
+
+reusing_clone!(Forest { main, recent, arrivals, loosened, work });
 
 impl Forest {
     /// The box joins a tree at the next [`settle`](Self::settle).

@@ -7,8 +7,10 @@ use isostep_kernels::form::Form;
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Refusal;
 use isostep_kernels::{hull, triangles, volume};
-use isostep_math::{Number, Offset, Vector};
+use isostep_math::{Float32, Number, Offset, Vector};
 
+use super::GeometryName;
+use super::library::Source;
 use crate::input::each;
 use crate::{Error, input};
 
@@ -62,8 +64,11 @@ impl Mesh {
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, Error> {
         input::check_float_environment()?;
-        let (vertices, triangles) = (offsets("vertices", vertices)?, triangles.into_iter());
-        let mesh = triangles::Mesh::new(vertices, triangles.collect())?;
+        Self::exact(offsets("vertices", vertices)?, triangles.into_iter().collect())
+    }
+
+    fn exact(vertices: Vec<Offset>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
+        let mesh = triangles::Mesh::new(vertices, triangles)?;
         Ok(Self(Arc::new(Bakeable { mesh, baked: OnceLock::new() })))
     }
 
@@ -142,7 +147,13 @@ impl Cluster {
 
 /// A solid of any form, as a signed distance field on a grid of voxels. Clones share it.
 #[derive(Clone)]
-pub struct Sdf(Arc<volume::Sdf>);
+pub struct Sdf(Arc<Sampled>);
+
+struct Sampled {
+    field: volume::Sdf,
+    /// What it was baked from, which is what a snapshot stores.
+    mesh: Option<Mesh>,
+}
 
 impl Sdf {
     /// Sample `i + nx × (j + ny × k)`, where `counts` is `[nx, ny, nz]`, is the distance to the
@@ -158,7 +169,7 @@ impl Sdf {
         input::check_float_environment()?;
         let voxel = input::size("voxel_size", voxel_size.into())?;
         let samples = each(samples, |sample| input::scalar("samples", sample.into(), -1e6..=1e6))?;
-        Ok(Self(Arc::new(volume::Sdf::from_samples(counts, voxel, samples)?)))
+        Self::sampled(counts, voxel, samples)
     }
 
     /// Bakes the solid inside a closed mesh, and keeps its exact mass properties.
@@ -168,7 +179,17 @@ impl Sdf {
     pub fn from_mesh(mesh: &Mesh, voxel_size: impl Into<Number>) -> Result<Self, Error> {
         input::check_float_environment()?;
         let voxel = input::size("voxel_size", voxel_size.into())?;
-        Ok(Self(Arc::new(volume::Sdf::bake(&mesh.0.mesh, Some(voxel))?)))
+        Self::baked(mesh.clone(), voxel)
+    }
+
+    fn sampled(counts: [usize; 3], voxel: i64, samples: Vec<Float32>) -> Result<Self, Error> {
+        let field = volume::Sdf::from_samples(counts, voxel, samples)?;
+        Ok(Self(Arc::new(Sampled { field, mesh: None })))
+    }
+
+    fn baked(mesh: Mesh, voxel: i64) -> Result<Self, Error> {
+        let field = volume::Sdf::bake(&mesh.0.mesh, Some(voxel))?;
+        Ok(Self(Arc::new(Sampled { field, mesh: Some(mesh) })))
     }
 }
 
@@ -220,4 +241,59 @@ macro_rules! shared {
         )*
     };
 }
-shared!(Hull, Cluster, Sdf, Mesh.mesh, HeightField);
+shared!(Hull, Cluster, Sdf.field, Mesh.mesh, HeightField);
+
+impl Shared {
+    pub fn name(&self) -> GeometryName {
+        GeometryName(self.form().summary().digest)
+    }
+
+    pub(super) fn source(&self) -> Source {
+        let centre = self.form().summary().centre;
+        let given = |stored: &[Offset]| stored.iter().map(|&point| point + centre).collect();
+        match self {
+            Self::Hull(Hull(hull)) => Source::Hull(given(hull.exact_corners())),
+            Self::Cluster(Cluster(cluster)) => Source::Cluster {
+                radius: cluster.particle.radius,
+                centres: given(&cluster.centres),
+            },
+            Self::Mesh(Mesh(own)) => {
+                Source::Mesh(given(&own.mesh.vertices), own.mesh.triangles.clone())
+            }
+            Self::HeightField(HeightField(field)) => {
+                let (columns, heights, cell) = field.as_given();
+                Source::HeightField { columns, cell, heights }
+            }
+            Self::Sdf(Sdf(own)) => match (own.field.voxel(), &own.mesh) {
+                (voxel, Some(Mesh(from))) => {
+                    let triangles = from.mesh.triangles.clone();
+                    Source::Baked { voxel, vertices: given(&from.mesh.vertices), triangles }
+                }
+                (voxel, None) => {
+                    let samples = own.field.samples().to_vec();
+                    Source::Samples { counts: own.field.counts(), voxel, samples }
+                }
+            },
+        }
+    }
+
+    pub(super) fn build(source: Source) -> Result<Self, Error> {
+        Ok(match source {
+            Source::Hull(points) => Self::Hull(Hull(Arc::new(hull::Hull::new(&points)?))),
+            Source::Mesh(vertices, triangles) => Self::Mesh(Mesh::exact(vertices, triangles)?),
+            Source::HeightField { columns, cell, heights } => {
+                let field = triangles::HeightField::new(columns, heights, cell)?;
+                Self::HeightField(HeightField(Arc::new(field)))
+            }
+            Source::Cluster { radius, centres } => {
+                Self::Cluster(Cluster(Arc::new(volume::Cluster::new(centres, radius)?)))
+            }
+            Source::Samples { counts, voxel, samples } => {
+                Self::Sdf(Sdf::sampled(counts, voxel, samples)?)
+            }
+            Source::Baked { voxel, vertices, triangles } => {
+                Self::Sdf(Sdf::baked(Mesh::exact(vertices, triangles)?, voxel)?)
+            }
+        })
+    }
+}

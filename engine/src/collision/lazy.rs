@@ -17,6 +17,8 @@ pub(crate) struct LazyIndex {
     is_outdated: Vec<bool>,
     /// Whether a step has moved the awake shapes since then.
     stepped: bool,
+    /// Whether it was ever ready before now.
+    used: bool,
 }
 
 impl LazyIndex {
@@ -27,6 +29,16 @@ impl LazyIndex {
         }
         if !std::mem::replace(&mut self.is_outdated[slot as usize], true) {
             self.outdated.push(slot);
+        }
+    }
+
+    /// Below this slot, every shape is already noted as changed.
+    pub fn first_untouched(&self) -> usize {
+        let unused = !self.used && self.ready.get().is_none();
+        if unused && self.outdated.len() == self.is_outdated.len() {
+            self.outdated.len()
+        } else {
+            0
         }
     }
 
@@ -49,7 +61,7 @@ impl LazyIndex {
         if self.ready.get().is_some() {
             *self.waiting.get_mut() = self.ready.take().unwrap_or_default();
             self.outdated.drain(..).for_each(|slot| self.is_outdated[slot as usize] = false);
-            self.stepped = false;
+            (self.stepped, self.used) = (false, true);
         }
     }
 }

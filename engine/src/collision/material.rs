@@ -3,6 +3,7 @@
 use isostep_kernels::contact::Surface;
 use isostep_math::{Float32, Number};
 
+use crate::codec::{record, variants};
 use crate::{Error, input};
 
 /// How two shapes' values make the pair's.
@@ -16,6 +17,8 @@ pub enum Combine {
     Min,
 }
 
+variants!(Combine { 0 => Max, 1 => Min });
+
 /// How a shape, or a pair of shapes, grips and bounces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -27,6 +30,8 @@ pub struct Material {
     /// The share of the approach speed that returns, from 0 to 1.
     pub restitution: Number,
 }
+
+record!(Material { friction, static_friction, restitution });
 
 impl Material {
     /// With the same friction whether it slides or sticks.

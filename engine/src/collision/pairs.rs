@@ -4,6 +4,7 @@
 //! overlap. They are found by filtering a cached superset, the pairs whose loose boxes overlap.
 
 use isostep_kernels::broad::{Method, PairSearch};
+use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::CoarseBox;
 use isostep_math::lanes::prefetch;
 use isostep_schedule::{Outputs, Tasks, chunks};
@@ -77,6 +78,8 @@ pub(crate) struct Pairs {
     afresh: (PairSearch, Vec<CoarseBox>),
 }
 
+reusing_clone!(Pairs { candidates, known; searches, dropped, afresh });
+
 #[inline]
 fn key([a, b]: [u32; 2]) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
@@ -95,6 +98,11 @@ impl Pairs {
     /// How many pairs are candidates or contacts.
     pub fn known_count(&self) -> usize {
         self.known.len()
+    }
+
+    /// A pair has a contact that came from elsewhere. Returns whether it is new.
+    pub fn remember(&mut self, shapes: [u32; 2]) -> bool {
+        self.known.insert(key(shapes))
     }
 
     /// A contact is gone, and its pair is left to be found again.

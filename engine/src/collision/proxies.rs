@@ -4,6 +4,7 @@
 //! it is a cache: only a shape that leaves its loose box searches for new neighbours.
 
 use isostep_kernels::convert::float;
+use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::CoarseBox;
 use isostep_math::lanes::{Float32x4, Lanes, Vec3};
 use isostep_math::{Aabb, Float32, Position};
@@ -117,6 +118,8 @@ pub(crate) struct Proxies {
     /// Shapes that can move, then shapes that cannot.
     pub(super) forests: [Forest; 2],
 }
+
+reusing_clone!(Proxies { boxes, searching, forests; searched });
 
 impl Proxies {
     /// Starts a frame for `slots` shape slots.

@@ -5,6 +5,7 @@
 
 use isostep_kernels::form::{Placed, overlap};
 use isostep_kernels::narrow::Patches;
+use isostep_kernels::reusing_clone;
 use isostep_math::Pose;
 use isostep_schedule::{Outputs, Tasks, per_worker};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -16,11 +17,13 @@ use crate::hash;
 #[derive(Default)]
 pub(crate) struct Sensors {
     /// The slots of a sensor and of a shape in it, rising.
-    inside: Vec<[u32; 2]>,
+    pub inside: Vec<[u32; 2]>,
     tried: Vec<[u32; 2]>,
     found: Outputs<Vec<[u32; 2]>>,
     patches: Vec<Patches>,
 }
+
+reusing_clone!(Sensors { inside; tried, found, patches });
 
 impl Sensors {
     /// Tries the frame's pairs and the overlaps so far, at the poses that `pose_of` gives each

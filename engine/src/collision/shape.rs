@@ -6,6 +6,7 @@ use isostep_kernels::shape::{Geometry, Kind};
 use isostep_math::{Float32, Offset, Rotation};
 
 use super::{Filter, Shared};
+use crate::codec::{record, variants};
 use crate::hash::Digest;
 use crate::{Error, ShapeId};
 
@@ -23,6 +24,20 @@ pub(crate) struct Shape {
     pub filter: Filter,
     pub sensor: bool,
 }
+
+variants!(Kind {
+    0 => Sphere,
+    1 => Capsule,
+    2 => Box,
+    3 => Cylinder,
+    4 => Cone,
+    5 => Hull,
+    6 => Cluster,
+    7 => Sdf,
+    8 => Mesh,
+    9 => HeightField,
+});
+record!(Surface { friction, static_friction, restitution });
 
 impl Shape {
     /// What queries see.

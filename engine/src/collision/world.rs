@@ -241,7 +241,7 @@ impl Colliders {
         moving: impl Iterator<Item = u32>,
     ) -> &Index {
         let pose = |slot: u32| {
-            let collider = Some(&self.hot[slot as usize]).filter(|it| !it.removed)?;
+            let collider = self.hot.get(slot as usize).filter(|it| !it.removed)?;
             Some(self.pose(slot, pose_of(collider.owner.slot)))
         };
         let bounds = |slot: u32, pose: Pose| {

@@ -1,6 +1,7 @@
 //! Every body in the world, in columns by slot. No result depends on a slot's number.
 
 use isostep_kernels::body::{BodyState, Leeway, Load, Response};
+use isostep_kernels::reusing_clone;
 use isostep_math::{AngularVelocity, Float32, Pose, Velocity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Axes, BodyKind, MassProperties, Properties};
 use crate::collision::Owner;
 use crate::hash::{self, Digest};
+use crate::tracked::Tracked;
 use crate::{BodyId, Error};
 
 /// Whether a step moves a body.
@@ -33,27 +35,23 @@ pub(crate) struct Record {
     /// Shape slots, by rising ordinal.
     pub shapes: SmallVec<[u32; 4]>,
     pub next_ordinal: u32,
-    /// What it adds to [`Bodies::resting_hash`]: nothing while it is awake.
-    resting_hash: u64,
-    /// It is in [`Bodies::loaded`].
-    loaded: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Bodies {
     pub states: Vec<BodyState>,
-    pub responses: Vec<Response>,
-    pub loads: Vec<Load>,
-    pub leeways: Vec<Leeway>,
-    pub ids: Vec<BodyId>,
-    pub kinds: Vec<BodyKind>,
+    pub responses: Tracked<Vec<Response>>,
+    pub loads: Tracked<Vec<Load>>,
+    pub leeways: Tracked<Vec<Leeway>>,
+    pub ids: Tracked<Vec<BodyId>>,
+    pub kinds: Tracked<Vec<BodyKind>>,
     pub activities: Vec<Activity>,
     /// For how many collision passes in a row it has been calm.
     pub calm: Vec<u32>,
-    pub records: Vec<Record>,
+    pub records: Tracked<Vec<Record>>,
     /// The digest of its id and properties.
-    digests: Vec<u64>,
-    pub slots: FxHashMap<BodyId, u32>,
+    digests: Tracked<Vec<u64>>,
+    pub slots: Tracked<FxHashMap<BodyId, u32>>,
     /// The bodies that a step moves, in no order that matters.
     pub awake: Vec<u32>,
     /// Rises whenever the awake bodies, their kinds or their shapes change.
@@ -62,11 +60,20 @@ pub(crate) struct Bodies {
     pub last_id: u64,
     /// The bodies that have a force or torque.
     loaded: Vec<u32>,
+    is_loaded: Vec<bool>,
+    /// What each body adds to the hash while it is not awake, and the sum of those.
+    resting_hashes: Vec<u64>,
     resting_hash: u64,
     free: Vec<u32>,
     /// Slots that contacts may still name until the next step has run.
     removed: Vec<u32>,
 }
+
+reusing_clone!(Bodies {
+    states, responses, loads, leeways, ids, kinds, activities, calm, records, digests, slots, awake,
+    last_id, loaded, is_loaded, resting_hashes, resting_hash, free, removed;
+    version
+});
 
 impl Bodies {
     #[inline]
@@ -110,6 +117,14 @@ impl Bodies {
         slot as u32
     }
 
+    /// Adds the slot of a body that was removed since the last step. Another may have its id by now.
+    pub fn add_departed(&mut self, id: BodyId) -> usize {
+        let slot = self.occupy(id, BodyState::default());
+        self.activities[slot] = Activity::Removed;
+        self.removed.push(slot as u32);
+        slot
+    }
+
     #[inline]
     pub fn is_stand_in(&self, slot: usize) -> bool {
         self.ids[slot] == BodyId::default()
@@ -128,6 +143,8 @@ impl Bodies {
             self.calm.push(0);
             self.records.push(Record::default());
             self.digests.push(0);
+            self.is_loaded.push(false);
+            self.resting_hashes.push(0);
         }
         (self.states[slot], self.ids[slot], self.activities[slot]) = (state, id, Activity::Still);
         slot
@@ -135,7 +152,8 @@ impl Bodies {
 
     pub fn remove(&mut self, slot: usize) {
         self.set_activity(slot, Activity::Removed);
-        self.resting_hash = self.resting_hash.wrapping_sub(self.records[slot].resting_hash);
+        self.resting_hash =
+            self.resting_hash.wrapping_sub(std::mem::take(&mut self.resting_hashes[slot]));
         self.records[slot] = Record::default();
         self.loads[slot] = Load::default();
         self.slots.remove(&self.ids[slot]);
@@ -226,7 +244,7 @@ impl Bodies {
         } else {
             hash = !self.hash_of(slot);
         }
-        let old = std::mem::replace(&mut self.records[slot].resting_hash, hash);
+        let old = std::mem::replace(&mut self.resting_hashes[slot], hash);
         self.resting_hash = self.resting_hash.wrapping_sub(old).wrapping_add(hash);
     }
 
@@ -240,7 +258,7 @@ impl Bodies {
 
     pub fn set_load(&mut self, slot: usize, load: Load) {
         self.loads[slot] = load;
-        if !std::mem::replace(&mut self.records[slot].loaded, true) {
+        if !std::mem::replace(&mut self.is_loaded[slot], true) {
             self.loaded.push(slot as u32);
         }
     }
@@ -253,7 +271,7 @@ impl Bodies {
     pub fn finish_step(&mut self) {
         for slot in self.loaded.drain(..) {
             self.loads[slot as usize] = Load::default();
-            self.records[slot as usize].loaded = false;
+            self.is_loaded[slot as usize] = false;
         }
         self.free.append(&mut self.removed);
     }

@@ -4,6 +4,9 @@
 //! by key.
 //! Contacts with bodies that do not yield have the last colours, so the floor has the last word.
 
+use crate::Error;
+use crate::codec::require;
+
 /// Colours for contacts between two dynamic bodies. A heap of mixed shapes needs about fifteen.
 const PAIRED: u8 = 24;
 /// Colours for contacts with a body that does not yield.
@@ -44,6 +47,15 @@ impl Colour {
     /// Its bit in a body's set of colours; none for an overflow, which any number may share.
     pub fn bit(self) -> u32 {
         if self.is_overflow() { 0 } else { 1 << (self.0 - u8::from(!self.is_paired())) }
+    }
+
+    /// Takes a stored colour on the one or two bodies that it moves, unless it cannot be theirs.
+    pub fn claim(self, moved: &[u32], colours: &mut [u32]) -> Result<(), Error> {
+        let suits = usize::from(self.0) < Self::COUNT && self.is_paired() == (moved.len() == 2);
+        let free = |&body: &u32| colours[body as usize] & self.bit() == 0;
+        require!(suits && moved.iter().all(free), "it cannot have colour {}", self.0);
+        moved.iter().for_each(|&body| colours[body as usize] |= self.bit());
+        Ok(())
     }
 
     /// The bodies, of sides `a` and `b`, that a contact of this colour moves.

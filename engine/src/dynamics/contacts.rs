@@ -1,6 +1,7 @@
 //! The contacts of awake bodies, in dense columns whose order does not matter.
 
 use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
+use isostep_kernels::reusing_clone;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Colour;
@@ -39,6 +40,8 @@ pub(crate) struct Contacts {
     /// Rises whenever a contact comes, goes, moves or changes its layout.
     pub version: u64,
 }
+
+reusing_clone!(Contacts { links, manifolds, references, impulses, colours; version });
 
 impl Contacts {
     pub fn len(&self) -> usize {

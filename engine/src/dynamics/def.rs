@@ -9,6 +9,7 @@ use isostep_math::{
 };
 
 use super::mass::{MASS_RANGE, MOMENT_RANGE};
+use crate::codec::{record, stored_as, variants};
 use crate::hash::Digest;
 use crate::{BodyId, Error, input};
 
@@ -24,6 +25,8 @@ pub enum BodyKind {
     #[default]
     Dynamic,
 }
+
+variants!(BodyKind { 0 => Dynamic, 1 => Kinematic, 2 => Static });
 
 /// A set of world axes. Combine them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +51,10 @@ impl Axes {
     }
 }
 
+stored_as!(Axes, [bool; 3], |axes| axes.replace([false; 3], true), |[x, y, z]| {
+    Ok(Self(u8::from(x) | u8::from(y) << 1 | u8::from(z) << 2))
+});
+
 impl BitOr for Axes {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
@@ -64,6 +71,8 @@ pub struct MassDef {
     inertia: Option<Vector>,
     inertia_rotation: Option<Quaternion>,
 }
+
+record!(MassDef { mass, center, inertia, inertia_rotation });
 
 impl MassDef {
     /// From 1e-9 to 1e15 kg. The shapes' inertia is scaled to match.
@@ -117,6 +126,8 @@ pub(crate) struct MassOverride {
     pub inertia: Option<(Vec3, Rotation)>,
 }
 
+record!(MassOverride { mass, centre, inertia });
+
 /// Describes a body. Its shapes are added afterwards.
 ///
 /// ```
@@ -141,6 +152,23 @@ pub struct BodyDef {
     ccd: bool,
     mass: MassDef,
 }
+
+record!(BodyDef {
+    id,
+    kind,
+    position,
+    rotation,
+    velocity,
+    angular_velocity,
+    lock_translation,
+    lock_rotation,
+    linear_damping,
+    angular_damping,
+    gravity_scale,
+    gyroscopic,
+    ccd,
+    mass,
+});
 
 impl BodyDef {
     /// A body of the given kind, at rest at the origin.
@@ -290,7 +318,33 @@ pub(crate) struct Properties {
     pub mass: Option<Box<MassOverride>>,
 }
 
+record!(Properties {
+    kind,
+    gyroscopic,
+    gravity_scale,
+    lock_rotation,
+    lock_translation,
+    damping,
+    ccd,
+    mass,
+});
+
 impl Properties {
+    /// Refuses what no [`BodyDef`] could have given.
+    pub fn check(&self) -> Result<(), Error> {
+        check_damping(self.damping[0].into(), self.damping[1].into())?;
+        check_gravity_scale(self.gravity_scale.into())?;
+        let MassOverride { mass, centre, inertia } =
+            self.mass.as_deref().copied().unwrap_or_default();
+        let def = MassDef {
+            mass: mass.map(Number::from),
+            center: centre.map(Vector::from),
+            inertia: inertia.map(|(moments, _)| moments.to_array().into()),
+            inertia_rotation: None,
+        };
+        def.check().map(drop)
+    }
+
     #[inline]
     pub fn check_velocity(&self, velocity: Vector) -> Result<Velocity, Error> {
         self.check_rate("velocity", velocity, self.lock_translation).map(Velocity::from_raw)

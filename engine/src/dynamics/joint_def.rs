@@ -9,6 +9,7 @@ use isostep_math::lanes::{Float32x4, Quat, Vec3};
 use isostep_math::{Float32, Number, Offset, Pose, Rotation, Vector};
 
 use super::{Bodies, Motor};
+use crate::codec::{record, variants};
 use crate::hash::Digest;
 use crate::{BodyId, Error, JointId, input};
 
@@ -39,6 +40,8 @@ pub enum JointKind {
     Fixed,
 }
 
+variants!(JointKind { 0 => Ball, 1 => Distance, 2 => Hinge, 3 => Slider, 4 => Fixed });
+
 /// A joint to be added. The pose in which its bodies lie then is its starting pose.
 ///
 /// ```
@@ -67,6 +70,21 @@ pub struct JointDef {
     breaks: [Option<Number>; 2],
     collide: bool,
 }
+
+record!(JointDef {
+    kind,
+    bodies,
+    anchors,
+    axis,
+    limits,
+    swing_limit,
+    length,
+    yielding,
+    motor,
+    breaks,
+    collide,
+    id,
+});
 
 impl JointDef {
     /// A rigid joint between two bodies, with no limits.
@@ -197,11 +215,11 @@ impl JointDef {
         Self { collide, ..self }
     }
 
-    /// Checks every value. The starting pose is that of `earlier`, or else the bodies' present one.
+    /// Checks every value. The starting pose is `earlier`, or else the bodies' present one.
     pub(crate) fn check(
         &self,
         bodies: &Bodies,
-        earlier: Option<&Terms>,
+        earlier: Option<Start>,
     ) -> Result<(JointSpec, Terms), Error> {
         let slots = [bodies.slot(self.bodies[0])?, bodies.slot(self.bodies[1])?];
         if slots[0] == slots[1] {
@@ -211,22 +229,18 @@ impl JointDef {
         let anchors = self.check_anchors(origins)?;
         let between =
             offset_vector(origins[1].to_world(anchors[1]) - origins[0].to_world(anchors[0]));
-        input::derived(
-            "anchor_b",
-            "its distance from anchor_a, in m,",
-            between.length(),
-            0.0..=1e5,
-        )?;
+        // The bodies of a joint that exists may have been moved any distance apart.
+        if earlier.is_none() || (self.kind, self.length) == (JointKind::Distance, None) {
+            let what = "its distance from anchor_a, in m,";
+            input::derived("anchor_b", what, between.length(), 0.0..=1e5)?;
+        }
         let axis = input::vector("axis", self.axis, -1e18..=1e18)?;
         let unit = direction_vector(input::direction("axis", axis.to_array().into())?);
         let (frame, turn) = (facing(unit), rotation_quat(origins[0].rotation));
-        let (start, travel) = match earlier {
-            Some(earlier) => (earlier.start, earlier.travel),
-            None => (
-                origins[1].rotation.inverse() * origins[0].rotation,
-                canonical(turn.rotate(unit).dot(between)),
-            ),
-        };
+        let start = earlier.unwrap_or_else(|| Start {
+            rotation: origins[1].rotation.inverse() * origins[0].rotation,
+            travel: canonical(turn.rotate(unit).dot(between)),
+        });
 
         let [compliance, damping, angular_compliance, angular_damping] = self.yielding;
         let linear = check_yielding(("compliance", compliance), ("damping", damping))?;
@@ -242,7 +256,7 @@ impl JointDef {
             (_, Some(_)) => {
                 return Err(Error::invalid("length", "applies only to a distance joint"));
             }
-            (JointKind::Slider, None) => travel,
+            (JointKind::Slider, None) => start.travel,
             (_, None) => zero,
         };
         let [low, high, swing] = self.check_limits()?;
@@ -258,7 +272,8 @@ impl JointDef {
         let spec = JointSpec {
             bodies: slots.map(|slot| slot as u32),
             anchors: [0, 1].map(|side| anchors[side] - bodies.records[slots[side]].mass.centre),
-            frames: [frame, rotation_quat(start) * frame].map(|frame| canonical(frame.into())),
+            frames: [frame, rotation_quat(start.rotation) * frame]
+                .map(|frame| canonical(frame.into())),
             yielding: Float32x4::new([linear[0], linear[1], angular[0], angular[1]]),
             limits: Float32x4::new([low, high, swing, origin]),
             motor,
@@ -267,7 +282,7 @@ impl JointDef {
         let (kind, collide) = (self.kind, self.collide);
         let (limited, coned, driven) =
             (self.limits.is_some(), self.swing_limit.is_some(), self.motor.is_some());
-        Ok((spec, Terms { kind, axis, start, travel, breaks, limited, coned, driven, collide }))
+        Ok((spec, Terms { kind, axis, start, breaks, limited, coned, driven, collide }))
     }
 
     /// In each body's own frame.
@@ -357,15 +372,24 @@ impl JointDef {
     }
 }
 
+/// How a joint's bodies lay when it was added.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    /// From `a`'s frame to `b`'s.
+    pub rotation: Rotation,
+    /// The anchors' offset along the axis.
+    pub travel: Float32,
+}
+
+record!(Start { rotation, travel });
+
 /// The part of a checked joint that the solver does not read.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Terms {
     pub kind: JointKind,
     /// As it was given.
     axis: Vec3,
-    /// From `a`'s frame to `b`'s in the starting pose, and the anchors' offset along the axis then.
-    start: Rotation,
-    travel: Float32,
+    pub start: Start,
     /// The force and the torque that break it.
     pub breaks: [Float32; 2],
     /// Whether it was given limits, a swing limit, and a motor.
@@ -392,8 +416,9 @@ impl Terms {
         let mut digest = Digest::default();
         digest.words([self.limited, self.coned, self.driven, self.collide].map(u32::from));
         digest.words([self.kind as u32]);
-        digest.floats(self.axis.to_array().into_iter().chain(self.breaks).chain([self.travel]));
-        digest.plain(self.start.raw());
+        digest
+            .floats(self.axis.to_array().into_iter().chain(self.breaks).chain([self.start.travel]));
+        digest.plain(self.start.rotation.raw());
         digest.plain(spec.anchors.map(Offset::raw));
         digest.plain([spec.yielding, spec.limits, spec.motor, spec.motor_yielding]);
         digest.finish()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use isostep_kernels::convert::float;
+use isostep_kernels::reusing_clone;
 use isostep_kernels::solver::joint::{JointImpulses, JointLayout, JointSpec, Moved};
 use isostep_math::{Float32, Offset};
 use smallvec::SmallVec;
@@ -11,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Bodies, BodyKind, Colour, Terms};
 use crate::collision::Colliders;
 use crate::hash::{self, Digest};
+use crate::tracked::Tracked;
 use crate::{Error, JointId};
 
 /// A position motor that is nearer its target than this, in metres or radians, has arrived.
@@ -27,15 +29,15 @@ pub(crate) struct Role {
 
 #[derive(Default)]
 pub(crate) struct Joints {
-    pub specs: Vec<JointSpec>,
+    pub specs: Tracked<Vec<JointSpec>>,
     pub impulses: Vec<JointImpulses>,
-    pub roles: Vec<Role>,
-    pub terms: Vec<Terms>,
-    pub ids: Vec<JointId>,
-    digests: Vec<u64>,
-    pub slots: BTreeMap<JointId, u32>,
+    pub roles: Tracked<Vec<Role>>,
+    pub terms: Tracked<Vec<Terms>>,
+    pub ids: Tracked<Vec<JointId>>,
+    digests: Tracked<Vec<u64>>,
+    pub slots: Tracked<BTreeMap<JointId, u32>>,
     /// By body slot, and only as long as it need be.
-    of_body: Vec<SmallVec<[u32; 4]>>,
+    of_body: Tracked<Vec<SmallVec<[u32; 4]>>>,
     /// Joints that may lack a colour.
     pending: Vec<u32>,
     /// The joints that were overloaded in this step.
@@ -48,6 +50,11 @@ pub(crate) struct Joints {
     /// The sum of the digests of the joints that exist.
     pub hash: u64,
 }
+
+reusing_clone!(Joints {
+    specs, impulses, roles, terms, ids, digests, slots, of_body, pending, broken, free, last_id, hash;
+    version
+});
 
 impl Joints {
     pub fn slot(&self, id: JointId) -> Result<usize, Error> {

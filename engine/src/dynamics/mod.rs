@@ -16,7 +16,7 @@ pub(crate) use contacts::{Contact, ContactKey, Contacts, contact_key};
 pub use def::{Axes, BodyDef, BodyKind, MassDef};
 pub(crate) use def::{Properties, check_damping, check_gravity_scale};
 pub use joint_def::{JointDef, JointKind};
-pub(crate) use joint_def::{Terms, check_compliance, check_yielding};
+pub(crate) use joint_def::{Start, Terms, check_compliance, check_yielding};
 pub(crate) use joints::Joints;
 pub(crate) use mass::{MASS_RANGE, MassProperties};
 pub use motor::Motor;

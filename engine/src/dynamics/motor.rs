@@ -5,6 +5,7 @@ use isostep_math::lanes::Float32x4;
 use isostep_math::{Float32, Number};
 
 use super::joint_def::{COORDINATE_LIMIT, LOAD_LIMIT, check_yielding};
+use crate::codec::record;
 use crate::{Error, input};
 
 /// Drives a joint's [`coordinate`](crate::Joint::coordinate), within its limits. Where that is an
@@ -27,6 +28,8 @@ pub struct Motor {
     compliance: Number,
     damping: Number,
 }
+
+record!(Motor { seeks, goal, max_force, max_speed, compliance, damping });
 
 impl Motor {
     /// Holds `speed`, within ±2,047 m/s, with at most `max_force`, up to 1e18 N.

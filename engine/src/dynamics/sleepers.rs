@@ -3,10 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use isostep_kernels::reusing_clone;
 use isostep_math::{AngularVelocity, Velocity};
 
 use super::{Activity, Bodies, Colour, Contact, Contacts, Joints};
 use crate::collision::Colliders;
+use crate::tracked::Tracked;
 
 /// One connected component.
 #[derive(Default)]
@@ -18,21 +20,25 @@ struct Group {
     hash: u64,
 }
 
+reusing_clone!(Group { bodies, contacts, supports, hash });
+
 #[derive(Default)]
 pub(crate) struct Sleepers {
-    groups: Vec<Group>,
+    groups: Tracked<Vec<Tracked<Group>>>,
     free: Vec<u32>,
     /// Pairs of a body that does not yield and a group that has a contact with it.
-    supports: BTreeSet<(u32, u32)>,
+    supports: Tracked<BTreeSet<(u32, u32)>>,
     /// The sum of the hashes of the sleeping contacts and joints.
     pub hash: u64,
 }
+
+reusing_clone!(Sleepers { groups, free, supports, hash });
 
 impl Sleepers {
     /// Opens an empty group.
     pub fn open(&mut self) -> u32 {
         self.free.pop().unwrap_or_else(|| {
-            self.groups.push(Group::default());
+            self.groups.push(Tracked::default());
             self.groups.len() as u32 - 1
         })
     }
@@ -122,7 +128,7 @@ impl Sleepers {
 
     /// Appends the group's contacts to the awake ones.
     fn wake(&mut self, index: u32, bodies: &mut Bodies, contacts: &mut Contacts) {
-        let group = std::mem::take(&mut self.groups[index as usize]);
+        let group = std::mem::take(&mut *self.groups[index as usize]);
         self.free.push(index);
         self.hash = self.hash.wrapping_sub(group.hash);
         for slot in group.bodies {

@@ -6,6 +6,7 @@ use isostep_math::{Float32, Number, Offset, Position, Vector, Velocity};
 
 use super::particle_def::check_radius;
 use super::{MOST_PARTICLES, Traits};
+use crate::codec::{record, variants};
 use crate::dynamics::{
     MASS_RANGE, check_compliance, check_damping, check_gravity_scale, check_yielding,
 };
@@ -18,6 +19,13 @@ enum Pattern {
     Grid { origin: Vector, edges: [Vector; 2], resolution: [u32; 2] },
     Mesh(Vec<Vector>, Vec<[u32; 3]>),
 }
+
+variants!(Pattern {
+    0 => Loose,
+    1 => Rope(points),
+    2 => Grid { origin, edges, resolution },
+    3 => Mesh(vertices, triangles),
+});
 
 /// Particles to be added together: a rope, a cloth, or a set for loose ones. They rest in the shape
 /// that they are given, and are numbered from zero in its order.
@@ -53,6 +61,27 @@ pub struct ParticleSetDef {
     drag: Number,
     queryable: bool,
 }
+
+record!(ParticleSetDef {
+    id,
+    pattern,
+    mass,
+    radius,
+    velocity,
+    pinned,
+    compliance,
+    shear_compliance,
+    bend_compliance,
+    damping,
+    linear_damping,
+    gravity_scale,
+    friction,
+    filter,
+    self_collision,
+    wind,
+    drag,
+    queryable,
+});
 
 impl ParticleSetDef {
     fn new(pattern: Pattern) -> Self {

@@ -4,6 +4,7 @@ use isostep_kernels::convert::offset_vector;
 use isostep_kernels::particle::Strand;
 use isostep_math::{Number, Offset, Vector};
 
+use crate::codec::record;
 use crate::dynamics::check_yielding;
 use crate::{Error, input};
 
@@ -18,6 +19,8 @@ pub struct LinkDef {
     damping: Option<Number>,
     slack: bool,
 }
+
+record!(LinkDef { anchor, length, compliance, damping, slack });
 
 impl LinkDef {
     /// For a link to a body, in that body's frame. The default is where the particle is.

@@ -9,6 +9,7 @@ mod sets;
 pub use def::ParticleSetDef;
 pub use link_def::LinkDef;
 pub use particle_def::ParticleDef;
+pub(crate) use particle_def::check_radius;
 pub(crate) use phases::{Phases, SPARE_GRAINS};
 pub(crate) use sets::{Bond, Far, Set, Sets, Traits};
 

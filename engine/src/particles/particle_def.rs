@@ -3,6 +3,7 @@
 use isostep_math::{Float32, Number, Position, Vector, Velocity};
 
 use super::Traits;
+use crate::codec::record;
 use crate::dynamics::MASS_RANGE;
 use crate::{Error, input};
 
@@ -15,6 +16,8 @@ pub struct ParticleDef {
     mass: Option<Number>,
     radius: Option<Number>,
 }
+
+record!(ParticleDef { position, velocity, mass, radius });
 
 impl ParticleDef {
     /// At a position in the world.
@@ -64,6 +67,6 @@ impl ParticleDef {
     }
 }
 
-pub(super) fn check_radius(radius: Number) -> Result<Float32, Error> {
+pub(crate) fn check_radius(radius: Number) -> Result<Float32, Error> {
     input::scalar("radius", radius, input::SMALLEST..=100.0)
 }

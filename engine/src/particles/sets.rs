@@ -3,9 +3,10 @@
 //! Each has a stand-in among the bodies, which never moves. Through it the set joins islands, sleeps
 //! and wakes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use isostep_kernels::particle::{BATCH, Fabric, Particles, ShapeContact, Strand, Tethers, Tiles};
+use isostep_kernels::reusing_clone;
 use isostep_math::lanes::Vec3;
 use isostep_math::{Aabb, Float32, Offset, Velocity};
 use xxhash_rust::xxh3::Xxh3;
@@ -13,7 +14,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Phases;
 use crate::dynamics::{Bodies, BodyKind};
 use crate::hash::{self, Digest};
-use crate::{BodyId, Error, Filter, ParticleId};
+use crate::tracked::Tracked;
+use crate::{BodyId, Error, Filter, ParticleId, ParticleSetDef};
 
 /// What all of a set's particles have in common.
 #[derive(Clone, Debug)]
@@ -30,6 +32,16 @@ pub(crate) struct Traits {
     pub wind: Option<Vec3>,
     pub drag: Float32,
     pub queryable: bool,
+}
+
+impl Traits {
+    /// Refuses what no [`ParticleSetDef`](crate::ParticleSetDef) could have given.
+    pub fn check(&self) -> Result<(), Error> {
+        let def = ParticleSetDef::loose().mass(self.mass).radius(self.radius).drag(self.drag);
+        let def = def.linear_damping(self.damping).gravity_scale(self.gravity_scale);
+        let def = def.velocity(self.velocity).wind(self.wind.unwrap_or_default().to_array());
+        def.friction(self.friction).check().map(drop)
+    }
 }
 
 /// The far end of a bond.
@@ -66,9 +78,9 @@ pub(crate) struct Set {
     pub slot: u32,
     pub particles: Particles,
     /// By particle, rising.
-    pub ordinals: Vec<u32>,
+    pub ordinals: Tracked<Vec<u32>>,
     pub next_ordinal: u32,
-    pub fabric: Fabric,
+    pub fabric: Tracked<Fabric>,
     pub traits: Traits,
     pub bonds: Vec<Bond>,
     /// Around all that it could reach in the last pass that it was awake for.
@@ -77,10 +89,15 @@ pub(crate) struct Set {
     pub contacts: Vec<ShapeContact>,
     /// The slots of the bodies that it touches or is bound to, and of such sets' stand-ins; rising.
     pub partners: Vec<u32>,
-    pub weave: Option<Weave>,
+    pub weave: Option<Arc<Weave>>,
     /// The hash of its fabric, and of the rest of it.
     hashes: [OnceLock<u64>; 2],
 }
+
+reusing_clone!(Set {
+    id, slot, particles, ordinals, next_ordinal, fabric, traits, bonds, bounds, partners, weave, hashes;
+    contacts
+});
 
 impl Set {
     pub fn new(
@@ -93,9 +110,9 @@ impl Set {
             id,
             slot,
             particles,
-            ordinals: (0..count).collect(),
+            ordinals: Tracked::new((0..count).collect()),
             next_ordinal: count,
-            fabric,
+            fabric: Tracked::new(fabric),
             traits,
             bonds: Vec::new(),
             bounds: None,
@@ -182,14 +199,14 @@ impl Set {
             |bend| &bend.particles[..fabric.bend_arity],
             self.padded_len(),
         );
-        self.weave = Some(Weave {
+        self.weave = Some(Arc::new(Weave {
             links: links.kept(),
             bends: bends.kept(),
             tiles: Tiles::new(self.len(), fabric),
             tethers: Tethers::new(self.len(), &fabric.links, roots),
             damped: fabric.links.iter().any(|link| link.damping > Float32::ZERO),
             anchored: anchored.collect(),
-        });
+        }));
     }
 
     /// The weave of a set that the step has already looked at.
@@ -242,7 +259,7 @@ impl Set {
 
     fn hash_of_fabric(&self) -> u64 {
         let (Fabric { links, bends, triangles, segments, rest, .. }, mut digest) =
-            (&self.fabric, Digest::default());
+            (&*self.fabric, Digest::default());
         digest.words(
             [self.len(), links.len(), bends.len(), triangles.len(), segments.len()]
                 .map(|len| len as u32),
@@ -280,6 +297,8 @@ pub(crate) struct Sets {
     /// Rises whenever those change, or their sizes or their partners do.
     pub version: u64,
 }
+
+reusing_clone!(Sets { all, awake; version });
 
 impl Sets {
     /// A set's place, or else where it would go.

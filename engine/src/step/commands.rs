@@ -38,9 +38,7 @@ fn review(
         if !(a.edited || b.edited) {
             continue;
         }
-        let same_sides = colliders.sides(link.shapes) == Some(link.shapes);
-        let same_kind = !(a.sensor || b.sensor) && link.shared != a.is_convex_with(b);
-        if same_sides && same_kind && a.owner.yields == Colour(link.colour).is_paired() {
+        if colliders.allows(&link, Colour(link.colour).is_paired()) {
             contacts.references[index].allowance = Float32::ZERO;
         } else {
             pairs.forget(contacts.end(index, &bodies.ids, events));

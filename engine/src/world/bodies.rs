@@ -118,6 +118,15 @@ impl World {
         Ok(())
     }
 
+    /// Sets the x and z of the velocity, and leaves its y to gravity and contacts.
+    ///
+    /// # Errors
+    /// As for [`set_velocity`](Self::set_velocity).
+    pub fn steer(&mut self, body: BodyId, velocity: [impl Into<Number>; 2]) -> Result<(), Error> {
+        let ([x, z], [_, y, _]) = (velocity.map(Into::into), self.body(body)?.velocity().to_f64());
+        self.set_velocity(body, [x, y.into(), z])
+    }
+
     /// Sets the angular velocity in world axes, other than about locked ones.
     ///
     /// # Errors

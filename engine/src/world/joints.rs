@@ -71,7 +71,7 @@ impl World {
         if let Some((field, _)) = changes.into_iter().find(|&(_, changed)| changed) {
             return Err(Error::invalid(field, "cannot change; remove the joint and add another"));
         }
-        let (slot, checked) = (old.slot, def.check(&self.bodies, Some(old.terms()))?);
+        let (slot, checked) = (old.slot, def.check(&self.bodies, Some(old.terms().start))?);
         // A motor that is told again to stand still must not keep its bodies awake.
         if checked.1.digest(&checked.0) != old.terms().digest(old.spec()) {
             self.wake_joined(checked.0.bodies);

@@ -1,9 +1,13 @@
 //! The world: what it holds, and its step. The files beside this one add its other methods.
 
 mod bodies;
+mod capture;
 mod characters;
+mod checkpoint;
 mod forces;
 mod joints;
+mod load;
+mod merge;
 mod particle_view;
 mod particles;
 mod shapes;
@@ -14,10 +18,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use checkpoint::Checkpoint;
 use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
 use isostep_schedule::{Graph, Partition};
 pub use joints::Joint;
+pub use merge::IdMap;
 pub use particle_view::ParticleSet;
 pub use view::Body;
 
@@ -84,9 +90,13 @@ impl World {
     /// If a rule is out of range.
     pub fn new(rules: Rules) -> Result<Self, Error> {
         let constants = rules.resolve()?;
+        Ok(Self::empty(rules, constants))
+    }
+
+    fn empty(rules: Rules, constants: Constants) -> Self {
         let mut collision = CollisionWorld::new();
         collision.restitution_combine = constants.restitution_combine;
-        Ok(Self {
+        Self {
             graph: step::compile(constants.passes),
             rules,
             constants,
@@ -103,7 +113,7 @@ impl World {
             events: Events::default(),
             caches: Caches::default(),
             tuning: Tuning::default(),
-        })
+        }
     }
 
     /// The rules in force, to change and pass to [`set_rules`](Self::set_rules).
@@ -133,6 +143,11 @@ impl World {
         self.graph = step::compile(constants.passes);
         (self.rules, self.constants) = (rules, constants);
         Ok(())
+    }
+
+    /// A digest of the rules in force, for peers to compare.
+    pub fn rules_hash(&self) -> u64 {
+        self.constants.digest
     }
 
     /// Frames a second.

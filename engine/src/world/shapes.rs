@@ -79,7 +79,7 @@ impl World {
     }
 
     /// The body's slot, and the shape's position among that body's.
-    fn find_shape(&self, id: ShapeId) -> Result<(usize, usize), Error> {
+    pub(super) fn find_shape(&self, id: ShapeId) -> Result<(usize, usize), Error> {
         let slot = self.bodies.slot(id.body()).map_err(|_| Error::UnknownShape(id))?;
         let shapes = &self.bodies.records[slot].shapes;
         let position =

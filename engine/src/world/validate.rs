@@ -33,7 +33,7 @@ impl World {
 
     fn validate_bodies(&self) -> Result<(), String> {
         let (bodies, mut awake) = (&self.bodies, 0);
-        for (&id, &slot) in &bodies.slots {
+        for (&id, &slot) in bodies.slots.iter() {
             let index = slot as usize;
             ensure!(bodies.ids[index] == id, "body {id} is not in its slot");
             ensure!(
@@ -123,7 +123,7 @@ impl World {
     /// Adds the joints' colours to their bodies'.
     fn validate_joints(&self, colours: &mut [u32]) -> Result<(), String> {
         let Self { joints, bodies, .. } = self;
-        for (&id, &slot) in &joints.slots {
+        for (&id, &slot) in joints.slots.iter() {
             let (joint, leader) = (slot as usize, joints.leader(slot as usize) as usize);
             for body in joints.specs[joint].bodies {
                 let (index, moved) = (body as usize, joints.moved(joint).contains(&body));

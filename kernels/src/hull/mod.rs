@@ -51,6 +51,8 @@ pub struct Hull {
     pub faces: Vec<Face>,
     /// The vertices of every face in turn, counter-clockwise from outside.
     pub rings: Vec<u32>,
+    /// The corners of the exact hull, if it has any more.
+    exact: Vec<Offset>,
     by_vertex: Extremes,
     by_normal: Extremes,
 }
@@ -93,6 +95,7 @@ impl Hull {
         let tolerance = (FLATNESS + (size >> 22)).min(size / 256).min(clearance / 4);
         let (digest, outer_radius) = (digest(centre, &exact.points), outer_radius(&exact.points));
         let corners = prune::corners(&exact, tolerance);
+        let all: Vec<_> = exact.points.iter().copied().map(Offset::from_raw).collect();
         let pruned = if corners.len() == exact.points.len() {
             exact
         } else {
@@ -106,7 +109,13 @@ impl Hull {
             inner_radius: metres(pruned.clearance(bulk.centre.raw())),
             digest,
         };
-        Ok(Self::in_floats(merge::faces(&pruned, tolerance), summary, bulk))
+        let hull = Self::in_floats(merge::faces(&pruned, tolerance), summary, bulk);
+        Ok(if all == hull.corners { hull } else { Self { exact: all, ..hull } })
+    }
+
+    /// The corners before any were pruned, from which the same hull can be built again.
+    pub fn exact_corners(&self) -> &[Offset] {
+        if self.exact.is_empty() { &self.corners } else { &self.exact }
     }
 
     fn in_floats(surface: Polytope, summary: Summary, bulk: Bulk) -> Self {
@@ -122,7 +131,8 @@ impl Hull {
             })
             .collect();
         let by_normal = Extremes::new(faces.iter().map(|face| face.normal));
-        Self { summary, bulk, corners, vertices, faces, rings: surface.rings, by_vertex, by_normal }
+        let (rings, exact) = (surface.rings, Vec::new());
+        Self { summary, bulk, corners, vertices, faces, rings, exact, by_vertex, by_normal }
     }
 
     /// The vertices of a face.

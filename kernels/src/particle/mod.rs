@@ -35,7 +35,7 @@ use crate::convert::offset_vector;
 use crate::solver::Settings;
 
 /// A set's particles, in columns.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Particles {
     /// Their centres.
     pub positions: Vec<Position>,
@@ -46,6 +46,8 @@ pub struct Particles {
     /// In metres.
     pub radii: Vec<Float32>,
 }
+
+reusing_clone!(Particles { positions, velocities, inverse_masses, radii });
 
 impl Particles {
     /// From the first particle to the second.

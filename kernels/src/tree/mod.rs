@@ -106,6 +106,8 @@ pub struct Tree {
     is_stale: Vec<bool>,
 }
 
+reusing_clone!(Tree { nodes, level_starts, leaves, stale, is_stale });
+
 impl Tree {
     /// The number of leaves, vanished ones included.
     pub fn len(&self) -> usize {

@@ -86,6 +86,17 @@ impl HeightField {
         Ok(field)
     }
 
+    /// The arguments of [`new`](Self::new).
+    pub fn as_given(&self) -> (usize, Vec<Option<i64>>, [i64; 2]) {
+        let middle = self.summary.centre.raw()[1];
+        let heights = self.coarse.iter().enumerate().map(|(index, &coarse)| {
+            let remainder = self.remainders.get(index).copied().unwrap_or(0);
+            (coarse != HOLE)
+                .then(|| (i64::from(coarse) << self.shift | i64::from(remainder)) + middle)
+        });
+        (self.cells[0] + 1, heights.collect(), self.cell)
+    }
+
     /// The coarse heights at `(i, k)`, `(i + 1, k)`, `(i, k + 1)` and `(i + 1, k + 1)`.
     #[inline(always)]
     fn samples(&self, i: usize, k: usize) -> [i32; 4] {
