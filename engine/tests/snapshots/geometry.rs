@@ -59,7 +59,7 @@ fn geometry_that_is_left_out_comes_from_the_world_or_the_level() {
     world.run(20);
     let named = through_bytes(&world.snapshot().without_geometry());
     let since = through_bytes(&world.snapshot().without_geometry_of(&level));
-    assert!(named.to_bytes().len() < since.to_bytes().len());
+    assert!(since.to_bytes().len() + 500 < world.snapshot().to_bytes().len());
 
     for lacking in [&named, &since, &named.clone().with_geometry_of(&level)] {
         let error = World::from_snapshot(lacking).unwrap_err();
