@@ -5,9 +5,9 @@ use isostep_math::{Number, Quaternion, Random, Vector};
 use crate::codec::{FORMAT_VERSION, Field, Reader, Writer, variants};
 use crate::collision::Library;
 use crate::{
-    Axes, BodyDef, BodyId, BodyKind, Error, Filter, IdMap, JointDef, JointId, LinkDef, MassDef,
-    Material, Motor, ParticleDef, ParticleId, ParticleSetDef, Rules, ShapeDef, ShapeId, Snapshot,
-    World,
+    Axes, BodyDef, BodyId, BodyKind, CharacterDef, Error, Filter, IdMap, JointDef, JointId,
+    LinkDef, MassDef, Material, Motor, ParticleDef, ParticleId, ParticleSetDef, Rules, ShapeDef,
+    ShapeId, Snapshot, World,
 };
 
 /// A call that changes a [`World`], to be made later by [`World::apply`]. There is one for each such
@@ -135,10 +135,13 @@ commands! {
     42 detach_particle(particle: ParticleId, body: BodyId);
     43 set_wind(set: BodyId, wind: Option<Vector>);
     44 set_rules(rules: Rules);
+    48 add_character(def: CharacterDef) -> Body;
+    49 jump(character: BodyId, speed: Number);
     ===
     45 steer(body: BodyId, velocity: [Number; 2]);
     46 set_random(random: Random);
     47 merge_snapshot(other: Box<Snapshot>) -> Merged;
+    50 set_walk(character: BodyId, velocity: [Number; 2]);
 }
 
 impl World {
@@ -152,6 +155,11 @@ impl Command {
     /// As [`World::steer`].
     pub fn steer(body: BodyId, velocity: [impl Into<Number>; 2]) -> Self {
         Self(Call::steer(body, velocity.map(Into::into)))
+    }
+
+    /// As [`World::set_walk`].
+    pub fn set_walk(character: BodyId, velocity: [impl Into<Number>; 2]) -> Self {
+        Self(Call::set_walk(character, velocity.map(Into::into)))
     }
 
     /// Replaces the generator of [`World::random`]. After drawing from a copy of it, this records the draws.

@@ -9,6 +9,7 @@ use isostep_kernels::convert::{RAW_PER_ROTATION, metres};
 use isostep_math::{Angle, Distance, Float32, Number, Offset, Vector};
 
 use super::Walker;
+use crate::codec::record;
 use crate::{BodyId, Error, Filter, ShapeDef, input};
 
 const RADIUS: RangeInclusive<f64> = 0.01..=10.0;
@@ -55,6 +56,21 @@ pub struct CharacterDef {
     strength: Number,
     walk: [Number; 2],
 }
+
+record!(CharacterDef {
+    id,
+    position,
+    walk,
+    radius,
+    height,
+    max_slope,
+    step_height,
+    snap_distance,
+    skin,
+    mass,
+    strength,
+    filter,
+});
 
 impl Default for CharacterDef {
     fn default() -> Self {

@@ -5,11 +5,13 @@
 mod controller;
 mod def;
 mod motion;
+mod stored;
 mod surroundings;
 mod view;
 mod walker;
 
 pub(crate) use def::{check_jump, check_walk};
+use isostep_kernels::reusing_clone;
 pub(crate) use motion::{Pace, stored_velocity, velocity_vector};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use walker::Walker;
@@ -31,7 +33,7 @@ const NONE: u32 = u32::MAX;
 
 /// The controller of every character in the world, in columns by place. No result depends on a
 /// place. The walkers are the state, and [`add`](Self::add) derives the rest.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Characters {
     pub walkers: Vec<Walker>,
     /// The slot of each one's body.
@@ -41,6 +43,8 @@ pub(crate) struct Characters {
     /// By body slot.
     places: Vec<u32>,
 }
+
+reusing_clone!(Characters { walkers, slots, grounds, places });
 
 impl Characters {
     pub fn len(&self) -> usize {

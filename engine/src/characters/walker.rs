@@ -152,7 +152,6 @@ impl Walker {
     }
 
     /// Refuses a record that no step or command leaves. It need not name a ground that exists.
-    #[allow(dead_code, reason = "for whatever loads a record")]
     pub fn check(&self) -> Result<(), Error> {
         /// Beyond the farthest that a footing lies from the largest capsule's centre.
         const FARTHEST: f64 = 1000.0;

@@ -8,6 +8,7 @@ use isostep_math::lanes::{Float32x4, Vec3};
 use isostep_math::{Aabb, AngularVelocity, Float32, Offset, Position, Random, Rotation, Velocity};
 
 use super::Key;
+use crate::characters::Walker;
 use crate::codec::{Bits, Field, Reader, Shown, declare_record, record, stored_as, variants};
 use crate::collision::GeometryName;
 use crate::dynamics::{Properties, Start};
@@ -53,10 +54,11 @@ sections! {
     4 SetRow, true, [id] "set {id}";
     5 FabricRow, true, [id] "set {id}";
     6 ParticlesRow, true, [id] "set {id}";
-    7 DepartedRow, true, [body, ordinal] "removed shape {ordinal} of body {body}";
-    8 OverlapRow, true, [a, i, b, j] "overlap of sensor {i} of body {a} with shape {j} of body {b}";
-    9 ContactRow, true, [b, j, a, i, n] "contact {n} of shape {j} of body {b} with shape {i} of body {a}";
-    10 EventsRow, false, [] "last step";
+    7 Walker, true, [id] "character {id}";
+    8 DepartedRow, true, [body, ordinal] "removed shape {ordinal} of body {body}";
+    9 OverlapRow, true, [a, i, b, j] "overlap of sensor {i} of body {a} with shape {j} of body {b}";
+    10 ContactRow, true, [b, j, a, i, n] "contact {n} of shape {j} of body {b} with shape {i} of body {a}";
+    11 EventsRow, false, [] "last step";
 }
 
 declare_record! {

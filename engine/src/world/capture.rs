@@ -74,6 +74,9 @@ impl World {
             };
             snapshot.push(key([id.get()]), &row);
             record.shapes.iter().for_each(|&shape| self.capture_shape(shape, snapshot));
+            if let Some(place) = self.characters.place(slot) {
+                snapshot.push(key([id.get()]), &self.characters.walkers[place]);
+            }
         }
     }
 

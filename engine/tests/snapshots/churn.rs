@@ -10,8 +10,7 @@ fn assert_same(first: &World, second: &World, when: &str) {
     assert_eq!(first.hash(), second.hash(), "{when}");
     let down = |world: &World| {
         let rays = (-9..9).flat_map(|x| [-4.0, 0.1, 4.0].map(|z| [f64::from(x) + 0.1, 9.0, z]));
-        let ask =
-            |origin| world.collision().nearest(&Query::ray(origin, [0, -1, 0], 20)).unwrap();
+        let ask = |origin| world.collision().nearest(&Query::ray(origin, [0, -1, 0], 20)).unwrap();
         rays.map(ask).collect::<Vec<_>>()
     };
     assert!(down(first) == down(second), "{when}: queries differ at frame {}", first.frame());

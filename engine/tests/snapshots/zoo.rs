@@ -86,6 +86,9 @@ pub fn zoo() -> World {
     let sand = world.add_particle_set(ParticleSetDef::loose().radius(0.05)).unwrap();
     let grain = world.add_particle(sand, ParticleDef::at([-9.0, 0.3, -0.5])).unwrap();
     world.join_particles(ParticleId::new(rug, 0), grain, LinkDef::default().slack(true)).unwrap();
+    for (feet, walk) in [([-4.5, 0.6, -3.0], [0.0, 0.0]), ([-3.0, 0.0, 0.2], [0.5, 0.0])] {
+        world.add_character(CharacterDef::default().at(feet).walk(walk)).unwrap();
+    }
     world
 }
 
@@ -97,12 +100,13 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
     let mut others = world.body_ids();
     others.retain(|id| id.get() > 1);
     let (body, other, set) = (of(others), of(world.body_ids()), of(world.particle_set_ids()));
+    let character = of(world.character_ids());
     let joint = world.joint_ids().get(pick(world.joint_count())).copied().unwrap_or_default();
     let shape = world.body(body).ok().and_then(|body| body.shapes().last()).unwrap_or_default();
     let (particle, reused) = (ParticleId::new(set, pick(4) as u32), BodyId::new(pick(30) as u64));
     let kind =
         [BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static][pick(4)];
-    let (choice, flag) = (pick(40), pick(2) == 0);
+    let (choice, flag) = (pick(44), pick(2) == 0);
     let vector = [(); 3].map(|()| (pick(200) as f64 - 100.0) / 50.0);
     let place = [vector[0] * 2.0, 3.0 + vector[1], vector[2] * 2.0];
     match choice {
@@ -151,6 +155,9 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
         32 => Command::set_rules(world.rules().substeps(4).collision_passes(1)),
         33 => Command::set_random(Random::new(choice as u64 + world.frame())),
         34 => Command::set_particle_position(particle, place),
+        35 => Command::add_character(CharacterDef::default().at(place)),
+        36 => Command::set_walk(character, [vector[0], vector[2]]),
+        37 => Command::jump(character, 3),
         _ => Command::steer(body, [vector[0], vector[2]]),
     }
 }

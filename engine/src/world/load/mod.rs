@@ -7,6 +7,7 @@ mod bodies;
 mod joints;
 mod particles;
 mod touches;
+mod walkers;
 
 use std::collections::BTreeMap;
 
@@ -118,6 +119,7 @@ impl<'a> Loader<'a> {
         self.bodies()?;
         self.joints()?;
         self.sets()?;
+        self.characters()?;
         let colliders = &mut self.world.collision.colliders;
         self.unedited.iter().for_each(|&slot| colliders.hot[slot as usize].edited = false);
         self.touches()?;
