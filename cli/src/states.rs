@@ -39,6 +39,7 @@ impl Recorder {
                 Event::JointBreak { joint, a, b, .. } => {
                     What::JointBreak { joint: joint.get(), a: a.get(), b: b.get() }
                 }
+                Event::Arrival { agent, .. } => What::Arrival { a: agent.get() },
                 Event::Range { body, quantity, .. } => {
                     What::Range { a: body.get(), quantity: quantity.name() }
                 }
@@ -180,5 +181,6 @@ enum What {
     SensorEnter { a: u64, b: u64 },
     SensorExit { a: u64, b: u64 },
     JointBreak { joint: u64, a: u64, b: u64 },
+    Arrival { a: u64 },
     Range { a: u64, quantity: &'static str },
 }

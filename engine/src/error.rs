@@ -23,7 +23,7 @@ pub enum Error {
     /// No shape has this id.
     #[error("shape: there is no {0}")]
     UnknownShape(ShapeId),
-    /// A body or a set of particles already has this id.
+    /// A body, an agent or a set of particles already has this id.
     #[error("id: a body already has id {0}")]
     RepeatedId(BodyId),
     /// No joint has this id.
@@ -41,6 +41,9 @@ pub enum Error {
     /// No character has this id.
     #[error("character: no character has id {0}")]
     UnknownCharacter(BodyId),
+    /// No agent has this id.
+    #[error("agent: no agent has id {0}")]
+    UnknownAgent(BodyId),
     /// The calling thread would round differently from every other.
     #[error(
         "this thread flushes subnormal floats to zero or does not round to nearest, which would \
@@ -93,6 +96,7 @@ impl Error {
             Self::UnknownParticleSet(_) => Some("set"),
             Self::UnknownParticle(_) => Some("particle"),
             Self::UnknownCharacter(_) => Some("character"),
+            Self::UnknownAgent(_) => Some("agent"),
             Self::UnknownJoint(_) => Some("joint"),
             Self::RepeatedId(_) | Self::RepeatedJointId(_) => Some("id"),
             Self::FloatEnvironment

@@ -9,8 +9,8 @@ use crate::{BodyId, JointId};
 /// Something that happened in the last step.
 ///
 /// For each collision pass in turn come its ends and then its begins, each ordered by `(a, b)`.
-/// Exits from sensors follow, then entries, likewise ordered; then breaks by joint; and last range
-/// events by body.
+/// Exits from sensors follow, then entries, likewise ordered; then breaks by joint; then arrivals by
+/// agent; and last range events by body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Event {
@@ -56,10 +56,16 @@ pub enum Event {
         /// Its second body.
         b: BodyId,
     },
+    /// An agent came within its radius of its goal. It does so once for each goal.
+    #[non_exhaustive]
+    Arrival {
+        /// The agent.
+        agent: BodyId,
+    },
     /// A value was held at its limit.
     #[non_exhaustive]
     Range {
-        /// The body, or the set of particles.
+        /// The body, the agent or the set of particles.
         body: BodyId,
         /// Which value.
         quantity: Quantity,
@@ -163,6 +169,7 @@ pub(crate) struct Events {
     /// The changes in sensors, with the sensor's body first.
     pub sensed: Vec<TouchChange>,
     pub breaks: Vec<Event>,
+    pub arrivals: Vec<BodyId>,
     pub ranges: Vec<Event>,
     /// Where each pass's changes end.
     pass_ends: Vec<usize>,
@@ -218,6 +225,8 @@ impl Events {
         self.inside.apply(&self.sensed, sensor, &mut self.merged);
         self.sensed.clear();
         self.merged.append(&mut self.breaks);
+        self.arrivals.sort_unstable();
+        self.merged.extend(self.arrivals.drain(..).map(|agent| Event::Arrival { agent }));
         self.ranges.sort_unstable();
         self.ranges.dedup();
         self.merged.append(&mut self.ranges);

@@ -31,8 +31,8 @@ macro_rules! numbered {
 }
 
 numbered! {
-    /// Names a body or a set of particles. Ids are positive, and are given by the caller or by the
-    /// world's counter.
+    /// Names a body, an agent or a set of particles. Ids are positive, and are given by the caller or
+    /// by the world's counter.
     BodyId
 }
 

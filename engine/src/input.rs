@@ -74,6 +74,20 @@ pub(crate) fn scalar(
     Ok(canonical(value.to_float32().map_err(refused(field))?))
 }
 
+/// As [`scalar`], but takes a limit as it rounds too, so that what it returns would pass again.
+pub(crate) fn scalar_near(
+    field: &'static str,
+    value: Number,
+    range: RangeInclusive<f64>,
+) -> Result<Float32, Error> {
+    let rounded = |value: f64| Number::new(value).to_float32().ok();
+    let limits = [rounded(*range.start()), rounded(*range.end())];
+    match rounded(value.get()) {
+        Some(limit) if limits.contains(&Some(limit)) => Ok(limit),
+        _ => scalar(field, value, range),
+    }
+}
+
 /// A setting that is off at zero.
 pub(crate) fn zero_or(
     field: &'static str,
@@ -198,13 +212,15 @@ pub(crate) fn each<T, U>(
     items: impl IntoIterator<Item = T>,
     convert: impl Fn(T) -> Result<U, Error>,
 ) -> Result<Vec<U>, Error> {
-    let numbered = |(index, item): (usize, T)| {
-        convert(item).map_err(|error| match error {
-            Error::Invalid { field, reason } => {
-                Error::invalid(field, format!("item {index} {reason}"))
-            }
-            other => other,
-        })
-    };
+    let numbered = |(index, item): (usize, T)| convert(item).map_err(|error| in_item(error, index));
     items.into_iter().enumerate().map(numbered).collect()
+}
+
+/// An error, as that of one item of a list.
+#[cold]
+pub(crate) fn in_item(error: Error, index: usize) -> Error {
+    match error {
+        Error::Invalid { field, reason } => Error::invalid(field, format!("item {index} {reason}")),
+        other => other,
+    }
 }

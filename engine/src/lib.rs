@@ -23,6 +23,7 @@
 //! nothing.
 #![forbid(unsafe_code)]
 
+mod agents;
 mod characters;
 mod codec;
 mod collision;
@@ -42,6 +43,7 @@ mod tracked;
 mod tuning;
 mod world;
 
+pub use agents::AgentDef;
 #[allow(unused_imports)]
 pub use characters::public::*;
 pub use collision::{
@@ -62,4 +64,4 @@ pub use rules::Rules;
 pub use snapshot::{Delta, Diff, Difference, Snapshot};
 pub use step::Counters;
 pub use tuning::Tuning;
-pub use world::{Body, Checkpoint, IdMap, Joint, ParticleSet, World};
+pub use world::{Agent, Body, Checkpoint, IdMap, Joint, ParticleSet, World};

@@ -14,6 +14,7 @@ pub mod character;
 pub mod contact;
 pub mod convert;
 pub mod convex;
+pub mod crowd;
 pub mod form;
 pub mod hull;
 pub mod mass;

@@ -1,5 +1,6 @@
 //! The step: a static graph of nodes, each of which reaches only the data that it declares.
 
+mod agents;
 mod arrange;
 mod assemble;
 mod bounds;
@@ -16,6 +17,7 @@ mod sleep;
 mod solve;
 mod supports;
 
+pub(crate) use agents::{AgentGrid, AgentMoves, AgentPushes};
 pub(crate) use bounds::BoundsCache;
 pub(crate) use characters::CharacterCache;
 pub(crate) use commit::CommitCache;
@@ -29,6 +31,7 @@ pub(crate) use particles::reach::ReachCache;
 pub(crate) use solve::Solved;
 pub(crate) use supports::SupportCache;
 
+use crate::agents::Agents;
 use crate::characters::Characters;
 use crate::collision::{Colliders, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
@@ -41,12 +44,14 @@ nodes! {
     struct Frame {
         rules: Constants,
         tuning: Tune,
+        frame: u64,
         bodies: Bodies,
         colliders: Colliders,
         contacts: Contacts,
         joints: Joints,
         sets: Sets,
         characters: Characters,
+        agents: Agents,
         sleepers: Sleepers,
         sensors: Sensors,
         events: Events,
@@ -63,6 +68,9 @@ nodes! {
         pack_motion: Solved,
         large_motion: Solved,
         commit_cache: CommitCache,
+        agent_grid: AgentGrid,
+        agent_moves: AgentMoves,
+        agent_pushes: AgentPushes,
     }
     enum Node {
         Commands "commands" = commands::run,
@@ -111,6 +119,15 @@ nodes! {
             reads [sets], writes [bodies, colliders];
         Sleep "sleep" = sleep::run,
             reads [rules, joints], writes [plan, bodies, colliders, contacts, sets, sleepers];
+        SortAgents "sort agents" = agents::sort,
+            reads [rules, tuning, frame, agents], writes [agent_grid];
+        MoveAgents "move agents" = agents::walk,
+            reads [rules, tuning, frame, bodies, colliders, proxies, agents, agent_grid],
+            writes [agent_moves];
+        CommitAgents "commit agents" = agents::commit,
+            reads [tuning, agent_grid, agent_moves], writes [agents];
+        PushBodies "push bodies" = agents::push,
+            reads [agent_moves], writes [bodies, contacts, sleepers, events, agent_pushes];
         Merge "merge events" = merge_events,
             reads [], writes [events];
     }
@@ -125,7 +142,8 @@ pub(crate) fn compile(passes: u32) -> Graph {
     let program = [Commands, Walk, Bounds, Broad]
         .into_iter()
         .chain(passes)
-        .chain([Ride, Sense, Clear, Break, Show, Sleep, Merge]);
+        .chain([Ride, Sense, Clear, Break, Show, Sleep])
+        .chain([SortAgents, MoveAgents, CommitAgents, PushBodies, Merge]);
     Graph::compile(program.map(Node::declare))
 }
 

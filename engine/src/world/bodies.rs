@@ -28,24 +28,29 @@ impl World {
         Ok(id)
     }
 
-    /// The id of a new body or set of particles.
+    /// The id of a new body, agent or set of particles.
     pub(super) fn check_new_id(&self, given: Option<BodyId>) -> Result<BodyId, Error> {
         let id = given.unwrap_or(BodyId::new(self.bodies.last_id + 1));
         input::count("id", id.get(), 1..=u64::MAX >> 1)?;
-        if self.contains(id) || self.sets.search(id).is_ok() {
+        if self.contains(id) || self.sets.search(id).is_ok() || self.agents.find(id).is_some() {
             return Err(Error::RepeatedId(id));
         }
-        if self.body_count() + self.sets.all.len() >= CAPACITY {
+        if self.body_count() + self.sets.all.len() + self.agents.len() >= CAPACITY {
             return Err(Error::invalid("body", format!("a world holds at most {CAPACITY} bodies")));
         }
         Ok(id)
     }
 
-    /// Removes a body, its shapes, its joints and its links to particles. The next step reports the end of its contacts.
+    /// Removes a body, its shapes, its joints and its links to particles. The next step reports the
+    /// end of its contacts. It removes an agent too.
     ///
     /// # Errors
-    /// If no body has the id.
+    /// If no body or agent has the id.
     pub fn remove_body(&mut self, body: BodyId) -> Result<(), Error> {
+        if let Some(slot) = self.agents.find(body) {
+            self.agents.remove(slot);
+            return Ok(());
+        }
         let slot = self.bodies.slot(body)?;
         self.remove_body_at(slot);
         self.sets.release(|far| matches!(far, Far::Body(other, _) if other as usize == slot));
@@ -75,11 +80,14 @@ impl World {
         Ok(())
     }
 
-    /// Moves the body's origin, keeping its velocity.
+    /// Moves the body's origin, or an agent's feet, keeping its velocity.
     ///
     /// # Errors
-    /// If no body has the id, or the position is out of range.
+    /// If no body or agent has the id, or the position is out of range.
     pub fn set_position(&mut self, body: BodyId, position: impl Into<Vector>) -> Result<(), Error> {
+        if let Some(slot) = self.agents.find(body) {
+            return self.teleport_agent(slot, position.into());
+        }
         let (slot, origin) =
             (self.bodies.slot(body)?, input::position("position", position.into())?);
         let centre = self.bodies.records[slot].mass.centre;
@@ -107,11 +115,15 @@ impl World {
         Ok(())
     }
 
-    /// Sets the velocity of the centre of mass, other than along locked axes.
+    /// Sets the velocity of the centre of mass, other than along locked axes. An agent steers back
+    /// to its own within a second.
     ///
     /// # Errors
-    /// If no body has the id, a component is beyond ±2,047, or the body is static.
+    /// If no body or agent has the id, a component is beyond ±2,047, or the body is static.
     pub fn set_velocity(&mut self, body: BodyId, velocity: impl Into<Vector>) -> Result<(), Error> {
+        if let Some(slot) = self.agents.find(body) {
+            return self.set_agent_velocity(slot, velocity.into());
+        }
         let slot = self.bodies.slot(body)?;
         let velocity = self.bodies.records[slot].properties.check_velocity(velocity.into())?;
         self.change_rate(slot, BodyState { velocity, ..self.bodies.states[slot] });

@@ -46,11 +46,15 @@ impl World {
         self.load(self.push(body, "torque", torque.into())?.into_angular())
     }
 
-    /// Changes the body's momentum at once.
+    /// Changes the momentum of a body or an agent at once.
     ///
     /// # Errors
-    /// If the id names no dynamic body, or a component of the velocity would be beyond ±2,047.
+    /// If the id names no dynamic body or agent, or a component of the velocity would be beyond
+    /// ±2,047.
     pub fn apply_impulse(&mut self, body: BodyId, impulse: impl Into<Vector>) -> Result<(), Error> {
+        if let Some(slot) = self.agents.find(body) {
+            return self.kick_agent(slot, impulse.into());
+        }
         self.kick(self.push(body, "impulse", impulse.into())?)
     }
 

@@ -1,5 +1,6 @@
 //! The world: what it holds, and its step. The files beside this one add its other methods.
 
+mod agents;
 mod bodies;
 mod capture;
 mod characters;
@@ -18,6 +19,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use agents::Agent;
 pub use checkpoint::Checkpoint;
 use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
@@ -27,6 +29,7 @@ pub use merge::IdMap;
 pub use particle_view::ParticleSet;
 pub use view::Body;
 
+use crate::agents::Agents;
 use crate::characters::Characters;
 use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
@@ -35,8 +38,8 @@ use crate::hash::{self, Digest};
 use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::step::{
-    self, BoundsCache, CharacterCache, CommitCache, Findings, Frame, FrameParts, Plan, ReachCache,
-    Solved, Starts, SupportCache,
+    self, AgentGrid, AgentMoves, AgentPushes, BoundsCache, CharacterCache, CommitCache, Findings,
+    Frame, FrameParts, Plan, ReachCache, Solved, Starts, SupportCache,
 };
 use crate::tuning::shuffle;
 use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
@@ -44,7 +47,7 @@ use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
 /// A step with less work than this many bodies and contacts is over before a helper could wake.
 const WORTH_SHARING: usize = 768;
 
-/// Bodies, their shapes and joints, particles, and the rules by which they move.
+/// Bodies, their shapes and joints, particles, agents, and the rules by which they move.
 ///
 /// The same calls give the same bits whatever the thread count, tuning or platform. So does adding
 /// bodies with given ids in another order, or moving everything by the same offset.
@@ -59,6 +62,7 @@ pub struct World {
     joints: Joints,
     sets: Sets,
     characters: Characters,
+    agents: Agents,
     sleepers: Sleepers,
     sensors: Sensors,
     events: Events,
@@ -81,6 +85,7 @@ struct Caches {
     plan: Plan,
     solved: [Solved; 3],
     commit: CommitCache,
+    agents: (AgentGrid, AgentMoves, AgentPushes),
 }
 
 impl World {
@@ -108,6 +113,7 @@ impl World {
             joints: Joints::default(),
             sets: Sets::default(),
             characters: Characters::default(),
+            agents: Agents::default(),
             sleepers: Sleepers::default(),
             sensors: Sensors::default(),
             events: Events::default(),
@@ -210,10 +216,12 @@ impl World {
             shuffle(self.bodies.awake.len(), seed, |first, second| {
                 self.bodies.swap_awake(first, second)
             });
+            shuffle(self.agents.len(), seed, |first, second| self.agents.swap(first, second));
         }
         let Counters { joints, particles, .. } = self.counters();
         let work = self.bodies.awake.len() + self.contacts.len() + 2 * (joints + particles);
         let work = work + 16 * self.characters.len();
+        let work = work + self.agents.len();
         let parallel = work >= tune.grain(WORTH_SHARING);
         let Caches {
             proxies,
@@ -227,11 +235,13 @@ impl World {
             plan,
             solved,
             commit,
+            agents: (agent_grid, agent_moves, agent_pushes),
         } = &mut self.caches;
         let [free_motion, pack_motion, large_motion] = solved;
         let frame = Frame::new(FrameParts {
             rules: &mut self.constants,
             tuning: &mut tune,
+            frame: &mut self.frame,
             bodies: &mut self.bodies,
             colliders: &mut self.collision.colliders,
             contacts: &mut self.contacts,
@@ -254,6 +264,10 @@ impl World {
             pack_motion,
             large_motion,
             commit_cache: commit,
+            agents: &mut self.agents,
+            agent_grid,
+            agent_moves,
+            agent_pushes,
         });
         self.collision.executor.run(&self.graph, parallel, |kind, tasks| frame.run(kind, tasks));
         self.collision.colliders.index.note_step();
@@ -330,6 +344,7 @@ impl World {
             AtomicU64::new(self.sleepers.hash.wrapping_add(sensed).wrapping_add(joints.hash)),
         );
         self.collision.executor.tasks(|tasks| {
+            of_bodies.fetch_add(self.agents.hash(tasks), Ordering::Relaxed);
             let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
             let share = |len: usize, task: usize| Partition::even(len, count).range(task);
             tasks.for_each(count, (), |task, ()| {

@@ -19,6 +19,7 @@ impl World {
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {
         self.validate_bodies()?;
+        self.agents.validate()?;
         self.validate_contacts()?;
         self.validate_pairs()
     }

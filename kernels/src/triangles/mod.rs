@@ -10,6 +10,7 @@ mod facet;
 mod field;
 mod field_search;
 mod mesh;
+pub(crate) mod nearby;
 mod nearest;
 mod query;
 mod ray;

@@ -8,7 +8,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Float32x4, Kernel, Lanes, Mask, assigning_forms, sealed::Sealed};
+use super::{Float32x4, Integers, Kernel, Lanes, Mask, assigning_forms, sealed::Sealed};
 use crate::Float32;
 
 /// The entry beneath which a kernel is inlined, and so compiled with the wide instructions.
@@ -23,6 +23,10 @@ struct Float32x8(__m256);
 
 #[derive(Clone, Copy)]
 struct Mask8(__m256);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Integers8(__m256i);
 
 /// Calls intrinsics that need AVX2 and touch no memory.
 macro_rules! avx2 {
@@ -86,6 +90,12 @@ impl Sealed for Float32x8 {}
 impl Lanes for Float32x8 {
     const WIDTH: usize = 8;
     type Mask = Mask8;
+    type Integers = Integers8;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn from_integers(values: Integers8) -> Self {
+        Self(avx2!(_mm256_cvtepi32_ps(values.0)))
+    }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(value: Float32) -> Self {
@@ -167,5 +177,24 @@ impl Not for Mask8 {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn not(self) -> Self {
         Self(avx2!(_mm256_xor_ps(self.0, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))))
+    }
+}
+
+impl Sealed for Integers8 {}
+
+impl Integers for Integers8 {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn splat(value: i32) -> Self {
+        Self(avx2!(_mm256_set1_epi32(value)))
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi32(self.0, other.0)))
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn wrapping_sub(self, other: Self) -> Self {
+        Self(avx2!(_mm256_sub_epi32(self.0, other.0)))
     }
 }

@@ -5,7 +5,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{f32x4, i32x4};
 
-use super::{Lanes, Mask, assigning_forms, sealed::Sealed};
+use super::{Integers, Lanes, Mask, assigning_forms, sealed::Sealed};
 use crate::Float32;
 
 const SOFT: bool = cfg!(feature = "soft-float");
@@ -18,6 +18,11 @@ pub struct Float32x4(f32x4);
 /// The result of comparing two [`Float32x4`].
 #[derive(Clone, Copy, Debug)]
 pub struct Mask4(f32x4);
+
+/// Four integers.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Integers4(i32x4);
 
 impl Float32x4 {
     /// Zero in every lane.
@@ -102,6 +107,12 @@ impl Sealed for Float32x4 {}
 impl Lanes for Float32x4 {
     const WIDTH: usize = 4;
     type Mask = Mask4;
+    type Integers = Integers4;
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn from_integers(values: Integers4) -> Self {
+        Self::from_i32(values.0.to_array())
+    }
 
     #[cfg_attr(not(unoptimised), inline(always))]
     fn splat(value: Float32) -> Self {
@@ -203,5 +214,24 @@ impl Not for Mask4 {
     #[cfg_attr(not(unoptimised), inline(always))]
     fn not(self) -> Self {
         Self(!self.0)
+    }
+}
+
+impl Sealed for Integers4 {}
+
+impl Integers for Integers4 {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn splat(value: i32) -> Self {
+        Self(i32x4::splat(value))
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn wrapping_sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
     }
 }

@@ -40,6 +40,17 @@ pub trait Mask:
     }
 }
 
+/// One `i32` a lane. Differences of coordinates are exact in it, and sums do not depend on order.
+#[doc(hidden)]
+pub trait Integers: sealed::Sealed + bytemuck::Pod {
+    /// The same value in every lane.
+    fn splat(value: i32) -> Self;
+    /// The sum, modulo 2^32.
+    fn wrapping_add(self, other: Self) -> Self;
+    /// The difference, modulo 2^32.
+    fn wrapping_sub(self, other: Self) -> Self;
+}
+
 /// A fixed number of [`Float32`] values, each operation acting on every lane.
 pub trait Lanes:
     sealed::Sealed
@@ -56,7 +67,13 @@ pub trait Lanes:
     const WIDTH: usize;
     /// The result of a comparison.
     type Mask: Mask;
+    /// As many integers.
+    #[doc(hidden)]
+    type Integers: Integers;
 
+    /// The nearest values to integers, ties to even.
+    #[doc(hidden)]
+    fn from_integers(values: Self::Integers) -> Self;
     /// The same value in every lane.
     fn splat(value: Float32) -> Self;
     /// The correctly rounded square root.

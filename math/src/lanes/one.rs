@@ -1,6 +1,6 @@
 //! The one-lane backend, which defines what every other backend must compute.
 
-use super::{Float32x4, Lanes, Mask, sealed::Sealed};
+use super::{Float32x4, Integers, Lanes, Mask, sealed::Sealed};
 use crate::Float32;
 
 impl Sealed for bool {}
@@ -17,6 +17,12 @@ impl Sealed for Float32 {}
 impl Lanes for Float32 {
     const WIDTH: usize = 1;
     type Mask = bool;
+    type Integers = i32;
+
+    #[inline(always)]
+    fn from_integers(values: i32) -> Self {
+        Self::from_i32(values)
+    }
 
     #[inline(always)]
     fn splat(value: Float32) -> Self {
@@ -56,5 +62,24 @@ impl Lanes for Float32 {
     #[inline(always)]
     fn scatter(components: [Self; 4], mut store: impl FnMut(usize, Float32x4)) {
         store(0, Float32x4::new(components));
+    }
+}
+
+impl Sealed for i32 {}
+
+impl Integers for i32 {
+    #[inline(always)]
+    fn splat(value: i32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        i32::wrapping_add(self, other)
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        i32::wrapping_sub(self, other)
     }
 }
