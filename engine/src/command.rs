@@ -5,9 +5,9 @@ use isostep_math::{Number, Quaternion, Random, Vector};
 use crate::codec::{FORMAT_VERSION, Field, Reader, Writer, variants};
 use crate::collision::Library;
 use crate::{
-    Axes, BodyDef, BodyId, BodyKind, CharacterDef, Error, Filter, IdMap, JointDef, JointId,
-    LinkDef, MassDef, Material, Motor, ParticleDef, ParticleId, ParticleSetDef, Rules, ShapeDef,
-    ShapeId, Snapshot, World,
+    AgentDef, Axes, BodyDef, BodyId, BodyKind, CharacterDef, Error, Filter, IdMap, JointDef,
+    JointId, LinkDef, MassDef, Material, Motor, ParticleDef, ParticleId, ParticleSetDef, Rules,
+    ShapeDef, ShapeId, Snapshot, World,
 };
 
 /// A call that changes a [`World`], to be made later by [`World::apply`]. There is one for each such
@@ -137,17 +137,29 @@ commands! {
     44 set_rules(rules: Rules);
     48 add_character(def: CharacterDef) -> Body;
     49 jump(character: BodyId, speed: Number);
+    51 add_agent(def: AgentDef) -> Body;
+    52 set_agent_speed(agent: BodyId, speed: Number);
     ===
     45 steer(body: BodyId, velocity: [Number; 2]);
     46 set_random(random: Random);
     47 merge_snapshot(other: Box<Snapshot>) -> Merged;
     50 set_walk(character: BodyId, velocity: [Number; 2]);
+    53 set_goal_via(agent: BodyId, goal: [Number; 2], waypoints: Vec<[Number; 2]>);
+    54 prefer_velocities(agents: Vec<BodyId>, velocities: Vec<[Number; 2]>);
 }
 
 impl World {
     fn set_random(&mut self, random: Random) -> Result<(), Error> {
         *self.random() = random;
         Ok(())
+    }
+
+    fn prefer_velocities(
+        &mut self,
+        agents: Vec<BodyId>,
+        velocities: Vec<[Number; 2]>,
+    ) -> Result<(), Error> {
+        self.set_preferred_velocities(&agents, &velocities)
     }
 }
 
@@ -160,6 +172,30 @@ impl Command {
     /// As [`World::set_walk`].
     pub fn set_walk(character: BodyId, velocity: [impl Into<Number>; 2]) -> Self {
         Self(Call::set_walk(character, velocity.map(Into::into)))
+    }
+
+    /// As [`World::set_goal`].
+    pub fn set_goal(agent: BodyId, goal: [impl Into<Number>; 2]) -> Self {
+        Self::set_goal_via(agent, goal, [[0; 2]; 0])
+    }
+
+    /// As [`World::set_goal_via`].
+    pub fn set_goal_via<T: Into<Number>>(
+        agent: BodyId,
+        goal: [impl Into<Number>; 2],
+        waypoints: impl IntoIterator<Item = [T; 2]>,
+    ) -> Self {
+        let via = waypoints.into_iter().map(|point| point.map(Into::into)).collect();
+        Self(Call::set_goal_via(agent, goal.map(Into::into), via))
+    }
+
+    /// As [`World::set_preferred_velocities`].
+    pub fn set_preferred_velocities<T: Into<Number> + Copy>(
+        agents: &[BodyId],
+        velocities: &[[T; 2]],
+    ) -> Self {
+        let velocities = velocities.iter().map(|velocity| velocity.map(Into::into)).collect();
+        Self(Call::prefer_velocities(agents.to_vec(), velocities))
     }
 
     /// Replaces the generator of [`World::random`]. After drawing from a copy of it, this records the draws.

@@ -79,6 +79,7 @@ variants!(Event {
     3 => SensorEnter { a, b },
     4 => JointBreak { joint, a, b },
     5 => Range { body, quantity },
+    6 => Arrival { agent },
 });
 
 /// A value that has a limit.
@@ -178,7 +179,7 @@ pub(crate) struct Events {
     merged: Vec<Event>,
 }
 
-reusing_clone!(Events { touching, inside, merged; changes, sensed, breaks, ranges, pass_ends });
+reusing_clone!(Events { touching, inside, merged; changes, sensed, breaks, arrivals, ranges, pass_ends });
 
 impl Events {
     /// Counts a touch that began in another world, and so raises nothing.

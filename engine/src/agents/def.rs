@@ -6,6 +6,7 @@ use isostep_kernels::convert::float;
 use isostep_kernels::crowd::{Profile, Stride};
 use isostep_math::{Float32, Number, Vector};
 
+use crate::codec::record;
 use crate::{BodyId, Error, Filter, input};
 
 /// The raw x and z of an agent's waypoints, and last of its goal.
@@ -45,6 +46,8 @@ pub struct AgentDef {
     goal: Option<[Number; 2]>,
     via: Vec<[Number; 2]>,
 }
+
+record!(AgentDef { id, position, goal, via, radius, height, step_height, speed, mass, filter });
 
 impl Default for AgentDef {
     /// A person who stands at the origin.

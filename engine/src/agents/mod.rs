@@ -10,8 +10,7 @@ pub use def::AgentDef;
 pub(crate) use def::{Route, check_preferred, check_route, check_speed};
 use isostep_kernels::crowd::{Profile, Stride};
 use isostep_schedule::Tasks;
-#[allow(unused_imports, reason = "snapshots name it")]
-pub(crate) use record::AgentRecord;
+pub(crate) use record::{AgentProfileRow, AgentRow};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -19,7 +18,7 @@ use crate::hash::{self, Digest};
 use crate::{BodyId, Error};
 
 /// Every agent in the world.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Agents {
     pub strides: Vec<Stride>,
     pub profiles: Vec<Profile>,
@@ -69,11 +68,12 @@ impl Agents {
         })
     }
 
-    /// Every id, rising.
-    pub fn ids(&self) -> Vec<BodyId> {
-        let mut ids: Vec<_> = self.profiles.iter().map(|profile| BodyId::new(profile.id)).collect();
-        ids.sort_unstable();
-        ids
+    /// Every id, rising, with its slot.
+    pub fn by_id(&self) -> Vec<(BodyId, usize)> {
+        let ids = self.profiles.iter().map(|profile| BodyId::new(profile.id));
+        let mut order: Vec<_> = ids.zip(0..).collect();
+        order.sort_unstable();
+        order
     }
 
     /// Adds an agent whose id is new.
@@ -150,7 +150,6 @@ impl Agents {
     }
 
     /// Becomes a copy of `other`, in the memory that it already has.
-    #[allow(dead_code, reason = "snapshots call it")]
     pub fn copy_from(&mut self, other: &Self) {
         let same = |(ours, theirs): (&Profile, &Profile)| ours.id == theirs.id;
         if self.len() != other.len() || !self.profiles.iter().zip(&other.profiles).all(same) {
@@ -184,15 +183,15 @@ impl Agents {
 
     /// Names the first agent whose columns are out of range or disagree.
     pub fn validate(&self) -> Result<(), String> {
-        let rebuilt = Self::from_records(self.records()).map_err(|error| error.to_string())?;
+        let mut rebuilt = Self::default();
         for (slot, profile) in self.profiles.iter().enumerate() {
             let id = BodyId::new(profile.id);
-            let same = |other: usize| {
-                (self.strides[slot], *profile, self.digests[slot])
-                    == (rebuilt.strides[other], rebuilt.profiles[other], rebuilt.digests[other])
-            };
-            if self.find(id) != Some(slot) || !rebuilt.find(id).is_some_and(same) {
-                return Err(format!("agent {id} is not what its record says"));
+            rebuilt
+                .add_rows(id, self.rows(slot))
+                .map_err(|error| format!("agent {id}: {error}"))?;
+            let columns = |own: &Self| (own.strides[slot], own.profiles[slot], own.digests[slot]);
+            if self.find(id) != Some(slot) || columns(self) != columns(&rebuilt) {
+                return Err(format!("agent {id} is not what its records say"));
             }
         }
         let counted = self.slots.len() == self.len();

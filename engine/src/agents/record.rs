@@ -1,182 +1,162 @@
-//! All of one agent's state as plain fields, for snapshots.
+//! How an agent is stored in a snapshot: as two records, so that a delta can leave out the one that
+//! steps do not change.
 
 use isostep_kernels::body::POSITION_LIMIT;
 use isostep_kernels::crowd::{Profile, Stride};
-use isostep_math::{Float32, Number, Position, Velocity};
+use isostep_math::{Distance, Float32, Number, Position, Velocity};
 
-use super::Agents;
 use super::def::{MOST_WAYPOINTS, check_profile};
-use crate::collision::CAPACITY;
-use crate::{BodyId, Error, input};
+use super::{Agents, Route};
+use crate::codec::{declare_record, stored_as};
+use crate::{BodyId, Error, Filter};
 
-/// One agent. The fields are those of [`Stride`] and [`Profile`], and integers are in raw units.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct AgentRecord {
-    pub id: u64,
-    pub position: [i64; 3],
-    pub velocity: [i32; 3],
-    pub carried: [i32; 2],
-    pub ground: u64,
-    pub footing: i32,
-    pub grounded: bool,
-    pub arrived: bool,
-    pub leg: u16,
-    pub stalled: u16,
-    pub detour: u16,
-    pub preferred: [i32; 2],
-    pub radius: Float32,
-    pub height: Float32,
-    pub step_height: Float32,
-    pub speed: Float32,
-    pub mass: Float32,
-    pub filter: [u32; 3],
-    /// Its waypoints and then its goal, or nothing.
-    pub route: Vec<[i64; 2]>,
+/// The raw x and z of a point or a velocity.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Planar([i64; 2]);
+
+stored_as!(Planar, [i64; 2], |planar| planar.0, |raw| Ok(Self(raw)), |planar| {
+    planar.0.map(|raw| Number::new(Distance::from_raw(raw).to_f64()))
+});
+
+declare_record! {
+    /// What a step changes. The fields are those of [`Stride`].
+    AgentRow {
+        position: Position,
+        velocity: Velocity,
+        grounded: bool,
+        footing: i32,
+        waypoints_passed: u16,
+        stalled: u16,
+        arrived: bool,
+        detour: u16,
+        ground: u64,
+        ground_velocity: Planar,
+    }
 }
 
-impl AgentRecord {
-    fn check(&self) -> Result<(Stride, Profile), Error> {
-        input::count("id", self.id, 1..=u64::MAX >> 1)?;
-        let sizes = [self.radius, self.height, self.speed, self.mass].map(Number::from);
-        let step_height = Some(self.step_height.into());
-        let profile = check_profile(BodyId::new(self.id), sizes, step_height, self.filter)?;
-
-        let within = |limit: i64, raw: i64| (-limit..=limit).contains(&raw);
-        let in_world = |raws: &[i64]| raws.iter().all(|&raw| within(POSITION_LIMIT, raw));
-        let under =
-            |units: i64, raws: &[i32]| raws.iter().all(|&raw| within(units << 20, raw.into()));
-        let (legs, routed) = (self.route.len(), !self.route.is_empty());
-        let checks = [
-            ("position", in_world(&self.position)),
-            ("velocity", under(2047, &self.velocity) && under(2047, &self.carried)),
-            ("footing", under(100, &[self.footing])),
-            ("speed", profile.speed.to_bits() == self.speed.to_bits()),
-            ("preferred", under(if routed { 0 } else { 100 }, &self.preferred)),
-            ("route", in_world(self.route.as_flattened()) && legs as u64 <= MOST_WAYPOINTS + 1),
-            ("leg", usize::from(self.leg) < legs.max(1) && (self.detour == 0 || self.leg > 0)),
-            ("arrived", !self.arrived || usize::from(self.leg) + 1 == legs),
-        ];
-        if let Some(&(field, _)) = checks.iter().find(|(_, holds)| !holds) {
-            return Err(Error::invalid(field, "is out of range"));
-        }
-        let mut stride = Stride {
-            position: Position::from_raw(self.position),
-            ground: self.ground,
-            velocity: Velocity::from_raw(self.velocity),
-            carried: self.carried,
-            footing: self.footing,
-            leg: self.leg,
-            flags: 0,
-            stalled: self.stalled,
-            detour: self.detour,
-        };
-        stride.set(Stride::GROUNDED, self.grounded);
-        stride.set(Stride::ARRIVED, self.arrived);
-        Ok((stride, Profile { preferred: self.preferred, ..profile }))
+declare_record! {
+    /// What only the caller changes. The fields are those of [`Profile`].
+    AgentProfileRow {
+        radius: Float32,
+        height: Float32,
+        step_height: Float32,
+        speed: Float32,
+        mass: Float32,
+        filter: Filter,
+        /// Its waypoints and then its goal, or nothing.
+        route: Vec<Planar>,
+        preferred_velocity: Planar,
     }
 }
 
 impl Agents {
-    /// Every agent, by rising id.
-    pub fn records(&self) -> impl ExactSizeIterator<Item = AgentRecord> {
-        let mut order: Vec<_> = self.profiles.iter().map(|profile| profile.id).zip(0..).collect();
-        order.sort_unstable();
-        order.into_iter().map(|(id, slot): (u64, usize)| {
-            let (stride, profile) = (&self.strides[slot], &self.profiles[slot]);
-            AgentRecord {
-                id,
-                position: stride.position.raw(),
-                velocity: stride.velocity.raw(),
-                carried: stride.carried,
-                ground: stride.ground,
-                footing: stride.footing,
-                grounded: stride.has(Stride::GROUNDED),
-                arrived: stride.has(Stride::ARRIVED),
-                leg: stride.leg,
-                stalled: stride.stalled,
-                detour: stride.detour,
-                preferred: profile.preferred,
-                radius: profile.radius,
-                height: profile.height,
-                step_height: profile.step_height,
-                speed: profile.speed,
-                mass: profile.mass,
-                filter: profile.filter,
-                route: self.routes[slot].as_deref().unwrap_or_default().to_vec(),
-            }
-        })
+    /// The records of the agent in a slot.
+    pub fn rows(&self, slot: usize) -> (AgentRow, AgentProfileRow) {
+        let (stride, profile) = (&self.strides[slot], &self.profiles[slot]);
+        let row = AgentRow {
+            position: stride.position,
+            velocity: stride.velocity,
+            grounded: stride.has(Stride::GROUNDED),
+            footing: stride.footing,
+            waypoints_passed: stride.leg,
+            stalled: stride.stalled,
+            arrived: stride.has(Stride::ARRIVED),
+            detour: stride.detour,
+            ground: stride.ground,
+            ground_velocity: Planar(stride.carried.map(i64::from)),
+        };
+        let (Profile { radius, height, step_height, speed, mass, .. }, route) =
+            (*profile, self.routes[slot].as_deref().unwrap_or_default());
+        let own = AgentProfileRow {
+            radius,
+            height,
+            step_height,
+            speed,
+            mass,
+            filter: Filter::from_words(profile.filter),
+            route: route.iter().copied().map(Planar).collect(),
+            preferred_velocity: Planar(profile.preferred.map(i64::from)),
+        };
+        (row, own)
     }
 
-    /// The inverse of [`records`](Self::records). It is for the caller to see that no body has one
-    /// of these ids.
-    pub fn from_records(records: impl IntoIterator<Item = AgentRecord>) -> Result<Self, Error> {
-        let mut agents = Self::default();
-        for record in records {
-            let id = BodyId::new(record.id);
-            let (stride, profile) = record.check().map_err(|error| match error {
-                Error::Invalid { field, reason } => {
-                    Error::invalid(field, format!("{reason}, in agent {id}"))
-                }
-                other => other,
-            })?;
-            if agents.find(id).is_some() {
-                return Err(Error::RepeatedId(id));
-            }
-            input::count("agents", agents.len() as u64 + 1, 1..=CAPACITY as u64)?;
-            agents.add(stride, profile, (!record.route.is_empty()).then(|| record.route.into()));
+    /// The inverse of [`rows`](Self::rows), for an id that is new. It refuses records that no step or
+    /// command leaves.
+    pub fn add_rows(
+        &mut self,
+        id: BodyId,
+        (row, own): (AgentRow, AgentProfileRow),
+    ) -> Result<(), Error> {
+        let sizes = [own.radius, own.height, own.speed, own.mass].map(Number::from);
+        let profile = check_profile(id, sizes, Some(own.step_height.into()), own.filter.words())?;
+        let route: Route = own.route.iter().map(|point| point.0).collect();
+
+        let within =
+            |limit: i64, raws: &[i64]| raws.iter().all(|raw| (-limit..=limit).contains(raw));
+        let (legs, leg) = (route.len(), usize::from(row.waypoints_passed));
+        let most_preferred = if route.is_empty() { 100 << 20 } else { 0 };
+        let checks = [
+            ("position", within(POSITION_LIMIT, &row.position.raw())),
+            ("velocity", within(2047 << 20, &row.velocity.raw().map(i64::from))),
+            ("ground_velocity", within(2047 << 20, &row.ground_velocity.0)),
+            ("footing", within(100 << 20, &[row.footing.into()])),
+            ("speed", profile.speed.to_bits() == own.speed.to_bits()),
+            ("preferred_velocity", within(most_preferred, &own.preferred_velocity.0)),
+            ("route", within(POSITION_LIMIT, route.as_flattened())),
+            ("route", legs as u64 <= MOST_WAYPOINTS + 1),
+            ("waypoints_passed", leg < legs.max(1)),
+            ("detour", row.detour == 0 || leg > 0),
+            ("arrived", !row.arrived || leg + 1 == legs),
+        ];
+        if let Some(&(field, _)) = checks.iter().find(|(_, holds)| !holds) {
+            return Err(Error::invalid(field, "is out of range"));
         }
-        Ok(agents)
+
+        let narrow = |planar: Planar| planar.0.map(|raw| raw as i32);
+        let mut stride = Stride {
+            position: row.position,
+            ground: row.ground,
+            velocity: row.velocity,
+            carried: narrow(row.ground_velocity),
+            footing: row.footing,
+            leg: row.waypoints_passed,
+            flags: 0,
+            stalled: row.stalled,
+            detour: row.detour,
+        };
+        stride.set(Stride::GROUNDED, row.grounded);
+        stride.set(Stride::ARRIVED, row.arrived);
+        let profile = Profile { preferred: narrow(own.preferred_velocity), ..profile };
+        self.add(stride, profile, (!route.is_empty()).then_some(route));
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use isostep_schedule::Tasks;
-
     use super::*;
     use crate::AgentDef;
 
-    fn crowd(ids: &[u64]) -> Agents {
-        let mut agents = Agents::default();
-        for &id in ids {
-            let def =
-                AgentDef::default().radius(0.01).at([id as i32, 0, 0]).goal([5, 5]).via([[1, 2]]);
-            let (stride, profile, route) = def.check(BodyId::new(id)).unwrap();
-            agents.add(stride, profile, route);
-        }
-        agents.set_preferred(0, [7, -9]);
-        agents
-    }
-
-    #[test]
-    fn records_and_copies_keep_everything() {
-        let (agents, mut copy) = (crowd(&[9, 3, 5]), crowd(&[1, 2, 3, 4]));
-        assert!(agents.records().map(|record| record.id).eq([3, 5, 9]));
-        copy.copy_from(&agents);
-        for other in [copy, Agents::from_records(agents.records()).unwrap()] {
-            assert_eq!(other.validate(), Ok(()));
-            assert!(other.records().eq(agents.records()));
-            assert_eq!(other.hash(&Tasks::serial()), agents.hash(&Tasks::serial()));
-        }
-    }
-
     #[test]
     fn a_record_out_of_range_is_refused() {
-        let sound = crowd(&[9, 3]).records().next().unwrap();
-        let refused = |change: fn(&mut AgentRecord)| {
-            let mut record = sound.clone();
-            change(&mut record);
-            let error = Agents::from_records([record]).err().expect("it is refused");
+        let (id, mut agents) = (BodyId::new(3), Agents::default());
+        let def = AgentDef::default().goal([5, 5]).via([[1, 2]]);
+        let (stride, profile, route) = def.check(id).unwrap();
+        agents.add(stride, profile, route);
+        let refused = |change: fn(&mut AgentRow, &mut AgentProfileRow)| {
+            let (mut row, mut own) = agents.rows(0);
+            change(&mut row, &mut own);
+            let error = Agents::default().add_rows(id, (row, own)).unwrap_err();
             error.field().unwrap().to_owned()
         };
-        assert_eq!(refused(|it| it.id = 0), "id");
-        assert_eq!(refused(|it| it.position[1] = i64::MIN), "position");
-        assert_eq!(refused(|it| it.velocity[0] = i32::MIN), "velocity");
-        assert_eq!(refused(|it| it.radius = Float32::INFINITY), "radius");
-        assert_eq!(refused(|it| it.speed = -Float32::ZERO), "speed");
-        assert_eq!(refused(|it| it.leg = 2), "leg");
-        assert_eq!(refused(|it| it.detour = 1), "leg");
-        assert_eq!(refused(|it| it.route[0][0] = i64::MAX), "route");
-        assert!(Agents::from_records([sound.clone(), sound]).is_err());
+        assert_eq!(refused(|it, _| it.position = Position::from_raw([1 << 53; 3])), "position");
+        assert_eq!(refused(|it, _| it.velocity = Velocity::from_raw([i32::MAX; 3])), "velocity");
+        assert_eq!(refused(|it, _| it.waypoints_passed = 2), "waypoints_passed");
+        assert_eq!(refused(|it, _| it.detour = 1), "detour");
+        assert_eq!(refused(|it, _| it.arrived = true), "arrived");
+        assert_eq!(refused(|_, it| it.radius = Float32::INFINITY), "radius");
+        assert_eq!(refused(|_, it| it.speed = -Float32::ZERO), "speed");
+        assert_eq!(refused(|_, it| it.route[0].0[0] = i64::MAX), "route");
+        assert_eq!(refused(|_, it| it.preferred_velocity.0[0] = 1), "preferred_velocity");
     }
 }

@@ -176,6 +176,7 @@ fn position(raw: [i64; 3]) -> Result<Position, Error> {
 }
 
 stored_as!(u8, u64, |&value| value.into(), narrow);
+stored_as!(u16, u64, |&value| value.into(), narrow);
 stored_as!(u32, u64, |&value| value.into(), narrow);
 stored_as!(usize, u64, |&value| value as u64, narrow);
 stored_as!(i32, i64, |&value| value.into(), negatable);

@@ -46,6 +46,11 @@ impl Filter {
         [self.layers, self.mask, self.group]
     }
 
+    /// The inverse of [`words`](Self::words).
+    pub(crate) fn from_words([layers, mask, group]: [u32; 3]) -> Self {
+        Self { layers, mask, group }
+    }
+
     pub(crate) fn allows(self, other: Self) -> bool {
         self.layers & other.mask != 0
             && other.layers & self.mask != 0

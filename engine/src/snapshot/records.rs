@@ -8,6 +8,7 @@ use isostep_math::lanes::{Float32x4, Vec3};
 use isostep_math::{Aabb, AngularVelocity, Float32, Offset, Position, Random, Rotation, Velocity};
 
 use super::Key;
+use crate::agents::{AgentProfileRow, AgentRow};
 use crate::characters::Walker;
 use crate::codec::{Bits, Field, Reader, Shown, declare_record, record, stored_as, variants};
 use crate::collision::GeometryName;
@@ -59,6 +60,8 @@ sections! {
     9 OverlapRow, true, [a, i, b, j] "overlap of sensor {i} of body {a} with shape {j} of body {b}";
     10 ContactRow, true, [b, j, a, i, n] "contact {n} of shape {j} of body {b} with shape {i} of body {a}";
     11 EventsRow, false, [] "last step";
+    12 AgentRow, true, [id] "agent {id}";
+    13 AgentProfileRow, true, [id] "agent {id}";
 }
 
 declare_record! {

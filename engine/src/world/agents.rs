@@ -120,7 +120,7 @@ impl World {
 
     /// Every agent's id, rising.
     pub fn agent_ids(&self) -> Vec<BodyId> {
-        self.agents.ids()
+        self.agents.by_id().into_iter().map(|(id, _)| id).collect()
     }
 
     /// Fills `positions` with the feet of the agents. It is quickest for agents that are listed in

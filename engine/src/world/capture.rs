@@ -39,8 +39,17 @@ impl World {
         self.capture_joints(&mut snapshot);
         self.sets.all.iter().for_each(|set| self.capture_set(set, &mut snapshot));
         self.capture_touches(&mut snapshot);
+        self.capture_agents(&mut snapshot);
         snapshot.push(key([]), &EventsRow { events: self.events().to_vec() });
         snapshot
+    }
+
+    fn capture_agents(&self, snapshot: &mut Snapshot) {
+        for (id, slot) in self.agents.by_id() {
+            let (row, profile) = self.agents.rows(slot);
+            snapshot.push(key([id.get()]), &row);
+            snapshot.push(key([id.get()]), &profile);
+        }
     }
 
     fn capture_bodies(&self, snapshot: &mut Snapshot) {

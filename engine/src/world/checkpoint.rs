@@ -74,6 +74,7 @@ impl World {
             joints,
             sets,
             characters,
+            agents,
             sleepers,
             sensors,
             events,
@@ -94,6 +95,7 @@ impl World {
         self.joints.clone_from(joints);
         self.sets.clone_from(sets);
         self.characters.clone_from(characters);
+        self.agents.copy_from(agents);
         self.sleepers.clone_from(sleepers);
         self.sensors.clone_from(sensors);
         self.events.clone_from(events);

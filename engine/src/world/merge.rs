@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 
 use super::World;
 use super::load::{LAST, Loader};
+use crate::agents::AgentRow;
 use crate::collision::CAPACITY;
 use crate::snapshot::records::{BodyRow, JointRow};
 use crate::{BodyId, Error, JointId, ParticleId, ShapeId, Snapshot};
@@ -96,13 +97,15 @@ impl World {
         let snapshot = snapshot.borrow();
         // Whatever could be refused is refused here, before anything changes.
         let other = Self::rebuilt(snapshot, &Default::default())?;
-        let old = snapshot.keys::<BodyRow>().map(|[id, ..]| id).collect();
+        let keys = snapshot.keys::<BodyRow>().chain(snapshot.keys::<AgentRow>());
+        let mut old: Vec<u64> = keys.map(|[id, ..]| id).collect();
+        old.sort_unstable();
         let bodies = Renaming { old, last: self.bodies.last_id };
         let old = snapshot.keys::<JointRow>().map(|[id, ..]| id).collect();
         let joints = Renaming { old, last: self.joints.last_id };
         let counts = |world: &Self| {
             [
-                world.body_count() + world.sets.all.len(),
+                world.body_count() + world.sets.all.len() + world.agents.len(),
                 world.collision.colliders.count,
                 world.joint_count(),
             ]

@@ -26,7 +26,8 @@ fn one_flipped_bit_of_a_velocity_is_named_with_both_values() {
 #[test]
 fn each_kind_of_thing_is_named_in_its_own_terms() {
     let rope = zoo().particle_set_ids()[1];
-    let cases: [(&dyn Fn(&mut World) -> Result<(), Error>, &str); 7] = [
+    let agent = zoo().agent_ids()[1];
+    let cases: [(&dyn Fn(&mut World) -> Result<(), Error>, &str); 8] = [
         (&|world| world.set_rules(world.rules().hz(30)), "world hz: 60 and 30"),
         (&|world| world.set_gravity_scale(BodyId::new(6), 2), "body 6 gravity_scale: 1 and 2"),
         (&|world| world.remove_body(BodyId::new(7)), "body 7 exists: true and false"),
@@ -45,6 +46,10 @@ fn each_kind_of_thing_is_named_in_its_own_terms() {
         (
             &|world| world.set_particle_velocity(ParticleId::new(rope, 3), [9, 0, 0]),
             &format!("set {rope} velocities[3]: ["),
+        ),
+        (
+            &|world| world.set_goal(agent, [5.0, 3.5]),
+            &format!("agent {agent} route[0]: [5, 3] and [5, 3.5]"),
         ),
     ];
     for (change, expected) in cases {

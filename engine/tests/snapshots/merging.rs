@@ -41,6 +41,13 @@ fn everything_comes_over_under_the_next_ids() {
             let new = world.particle_set(ids.body(old).unwrap()).unwrap();
             assert!(new.positions() == other.particle_set(old).unwrap().positions());
         }
+        for old in other.agent_ids() {
+            let read = |agent: Agent| {
+                (agent.position(), agent.velocity(), agent.waypoints_passed(), agent.has_arrived())
+            };
+            let new = world.agent(ids.body(old).unwrap()).unwrap();
+            assert_eq!(read(new), read(other.agent(old).unwrap()));
+        }
         assert_eq!((world.joint_count(), ids.body(BodyId::new(999))), (other.joint_count(), None));
         assert_eq!(
             world.add_body(BodyDef::fixed()).unwrap().get(),
@@ -80,6 +87,20 @@ fn sleepers_stay_asleep_unless_the_rules_differ_or_something_is_in_their_way() {
     assert!(other.asleep(cubes[4]) && asleep_after(Rules::default(), 0.0));
     assert!(!asleep_after(Rules::default().gravity([0, -2, 0]), 0.0));
     assert!(!asleep_after(Rules::default(), 10.5));
+}
+
+#[test]
+fn an_agent_rides_on_with_its_platform_under_their_new_ids() {
+    let mut other = world(awake());
+    other
+        .put(BodyDef::kinematic().at([50, -1, 0]).velocity([2, 0, 0]), ShapeDef::cuboid([2, 1, 2]));
+    let rider = other.add_agent(AgentDef::default().at([50, 0, 0]).goal([60, 0])).unwrap();
+    other.run(10);
+    let (mut world, _) = tower(awake(), 0.0, 1);
+    let merged = world.merge(&other).unwrap().body(rider).unwrap();
+    world.run(10);
+    other.run(10);
+    assert_eq!(world.agent(merged).unwrap().position(), other.agent(rider).unwrap().position());
 }
 
 #[test]

@@ -89,6 +89,14 @@ pub fn zoo() -> World {
     for (feet, walk) in [([-4.5, 0.6, -3.0], [0.0, 0.0]), ([-3.0, 0.0, 0.2], [0.5, 0.0])] {
         world.add_character(CharacterDef::default().at(feet).walk(walk)).unwrap();
     }
+    // They ride the platform, cross the height field, and meet each other among the bodies.
+    let agents = [
+        AgentDef::default().at([-3.2, 0.6, -4.8]),
+        AgentDef::default().at([1.5, 0.0, 3.0]).goal([5, 3]),
+        AgentDef::default().at([-1.2, 0.0, -0.6]).goal([2, -1]).via([[0.0, -0.8]]).speed(2),
+        AgentDef::default().at([1.4, 0.0, -0.9]).goal([0.5, -0.9]).radius(0.2).height(1),
+    ];
+    agents.into_iter().for_each(|agent| _ = world.add_agent(agent).unwrap());
     world
 }
 
@@ -100,13 +108,13 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
     let mut others = world.body_ids();
     others.retain(|id| id.get() > 1);
     let (body, other, set) = (of(others), of(world.body_ids()), of(world.particle_set_ids()));
-    let character = of(world.character_ids());
+    let (character, agent) = (of(world.character_ids()), of(world.agent_ids()));
     let joint = world.joint_ids().get(pick(world.joint_count())).copied().unwrap_or_default();
     let shape = world.body(body).ok().and_then(|body| body.shapes().last()).unwrap_or_default();
     let (particle, reused) = (ParticleId::new(set, pick(4) as u32), BodyId::new(pick(30) as u64));
     let kind =
         [BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static][pick(4)];
-    let (choice, flag) = (pick(44), pick(2) == 0);
+    let (choice, flag) = (pick(52), pick(2) == 0);
     let vector = [(); 3].map(|()| (pick(200) as f64 - 100.0) / 50.0);
     let place = [vector[0] * 2.0, 3.0 + vector[1], vector[2] * 2.0];
     match choice {
@@ -158,6 +166,15 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
         35 => Command::add_character(CharacterDef::default().at(place)),
         36 => Command::set_walk(character, [vector[0], vector[2]]),
         37 => Command::jump(character, 3),
+        38 => Command::add_agent(AgentDef::default().at(place).goal([vector[2], vector[0]])),
+        39 => Command::set_goal(agent, [place[0], place[2]]),
+        40 => Command::set_goal_via(agent, [0, 0], [[place[0], place[2]], [vector[1], 1.0]]),
+        41 => Command::set_agent_speed(agent, 2.0 + vector[0]),
+        42 => Command::set_preferred_velocities(&[agent], &[[vector[0], vector[2]]]),
+        43 => Command::set_position(agent, place),
+        44 if flag => Command::set_velocity(agent, vector),
+        44 => Command::apply_impulse(agent, vector.map(|part| part * 100.0)),
+        45 => Command::remove_body(agent),
         _ => Command::steer(body, [vector[0], vector[2]]),
     }
 }

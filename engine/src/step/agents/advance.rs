@@ -80,9 +80,7 @@ fn stance(feet: Position, profile: &Profile, footing: Float32) -> Stance {
 
 #[inline(always)]
 fn heeds(profile: &Profile, start: &Start, shape: &Nearby<'_>) -> bool {
-    let [layers, mask, group] = profile.filter;
-    shape.bounds.overlaps(&start.bounds)
-        && shape.filter.allows(Filter::default().layers(layers).mask(mask).group(group))
+    shape.bounds.overlaps(&start.bounds) && shape.filter.allows(Filter::from_words(profile.filter))
 }
 
 impl<'a> Mover<'a> {

@@ -3,6 +3,7 @@
 //! A checksum catches accidents, but not a file that was made wrong. So every value is held to the
 //! range that the API allows, and every invariant that a step relies on is checked.
 
+mod agents;
 mod bodies;
 mod joints;
 mod particles;
@@ -120,6 +121,7 @@ impl<'a> Loader<'a> {
         self.joints()?;
         self.sets()?;
         self.characters()?;
+        self.agents()?;
         let colliders = &mut self.world.collision.colliders;
         self.unedited.iter().for_each(|&slot| colliders.hot[slot as usize].edited = false);
         self.touches()?;
