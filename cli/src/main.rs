@@ -1,20 +1,29 @@
-//! The `isostep` command: runs scenes, and checks that their results repeat.
+//! The `isostep` command: runs, records and serves scenes, and checks that their results repeat.
 //!
-//! The exit status is 0 on success, 1 if `verify` finds a difference, and 2 on any error.
+//! The exit status is 0 on success, 1 if a difference or a desync is found, and 2 on any error.
 
 #![forbid(unsafe_code)]
 
 mod answers;
 mod broad_phase;
 mod destination;
+mod diff;
 mod inspect;
+mod join;
+mod lockstep;
 mod progress;
+mod record;
+mod replay;
 mod run;
 mod scene_args;
+mod serve;
+mod start;
 mod states;
+mod status;
+mod stored;
+mod threads;
 mod verify;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -37,31 +46,28 @@ enum Command {
     Graph(inspect::GraphArgs),
     /// Check that a scene has the same hash at every frame on several thread counts
     Verify(verify::Args),
+    /// Simulate a scene, and write a replay
+    Record(record::Args),
+    /// Play a replay, and check every frame against its recorded hash
+    Replay(replay::Args),
+    /// Find the first frame at which two snapshots or replays differ, and the bodies and fields
+    Diff(diff::Args),
+    /// Run a scene in lockstep with the clients that join it
+    Serve(serve::Args),
+    /// Follow a server in lockstep, as a scripted player or a spectator
+    Join(join::Args),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    status::conclude(match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Scenes => inspect::scenes(),
         Command::Graph(args) => inspect::graph(&args),
         Command::Verify(args) => verify::verify(&args),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            // If standard error is gone too, the exit status is all that is left to say it with.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(exit_status(&error))
-        }
-    }
-}
-
-/// As in `isostep ... | head`, which is an ordinary way to end.
-fn reader_has_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-fn exit_status(error: &anyhow::Error) -> u8 {
-    if error.is::<verify::Difference>() { 1 } else { 2 }
+        Command::Record(args) => record::record(&args),
+        Command::Replay(args) => replay::replay(&args),
+        Command::Diff(args) => diff::diff(&args),
+        Command::Serve(args) => serve::serve(&args),
+        Command::Join(args) => join::join(&args),
+    })
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{HumanCount, ProgressBar};
 use isostep::{Tuning, World};
 use isostep_scene::Simulation;
@@ -12,17 +12,16 @@ use serde::Serialize;
 
 use crate::answers::Record;
 use crate::broad_phase::BroadPhase;
+use crate::destination::Outputs;
 use crate::progress;
-use crate::scene_args::SceneArgs;
+use crate::start::{Start, StartArgs};
 use crate::states::Recorder;
+use crate::stored::Save;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    scene: SceneArgs,
-    /// Threads to use; the result is the same for any number [default: one for each core]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    threads: Option<usize>,
+    start: StartArgs,
     /// How pairs of shapes are searched for; the result is the same for all
     #[arg(long, value_name = "KIND", value_enum, ignore_case = true, default_value_t)]
     broad_phase: BroadPhase,
@@ -36,42 +35,33 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 1, allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Write a snapshot at the end (not supported in this version)
+    /// Write a snapshot at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Start from a snapshot (not supported in this version)
-    #[arg(long, value_name = "FILE")]
-    load: Option<PathBuf>,
+    /// With --save, store meshes and other large geometry instead of naming them by hash
+    #[arg(long, requires = "save")]
+    embed_geometry: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(args.save.is_none(), "--save: snapshots are not supported in this version");
-    ensure!(args.load.is_none(), "--load: snapshots are not supported in this version");
-    ensure!(
-        !args.states.as_ref().is_some_and(|states| args.scene.is_read_from(states)),
-        "--states: this would overwrite the scene file"
-    );
-    let (scene, frames) = args.scene.open()?;
-    let states = args.states.as_ref().and_then(|states| states.canonicalize().ok());
-    ensure!(
-        !states.is_some_and(|states| scene.files().contains(&states)),
-        "--states: this would overwrite a file that the scene reads"
-    );
-    let name = scene.name().to_owned();
-    let mut simulation = Simulation::new(&scene)?;
-    // A large scene's description is not small, and the run has no more use for it.
-    drop(scene);
+    let (states, save) = (("--states", args.states.as_ref()), ("--save", args.save.as_ref()));
+    // A snapshot may be saved over the one that the run began with.
+    args.start.spare_snapshot(&Outputs::new([states])?)?;
+    let Start { name, mut simulation, frames } =
+        args.start.start(&Outputs::new([states, save])?)?;
     simulation.world_mut().set_tuning(args.broad_phase.apply(Tuning::default()));
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    simulation
-        .world_mut()
-        .set_threads(args.threads.unwrap_or_else(cores))
-        .context("invalid --threads")?;
 
+    let save = args.save.as_deref().map(Save::open).transpose()?;
+    let stdout_has_snapshot = save.as_ref().is_some_and(Save::is_on_stdout);
+    ensure!(!(stdout_has_snapshot && args.json), "--save and --json cannot share standard output");
     let recorder = args.states.as_deref().map(Recorder::create).transpose()?;
     let stdout_has_states = recorder.as_ref().is_some_and(Recorder::is_on_stdout);
     let bar = if stdout_has_states { ProgressBar::hidden() } else { progress::frames(frames) };
     let tally = simulate(&mut simulation, frames, recorder, args.every, bar)?;
+    if let Some(save) = save {
+        let whole = simulation.world().snapshot();
+        save.write(&if args.embed_geometry { whole } else { whole.without_geometry() })?;
+    }
 
     let world = simulation.world();
     let answers: Vec<_> = simulation.answers()?.into_iter().map(Record::from).collect();
@@ -81,7 +71,7 @@ pub fn run(args: &Args) -> Result<()> {
             "{}",
             serde_json::to_string(&Outcome::new(world, &tally, answers))?
         )?;
-    } else if stdout_has_states {
+    } else if stdout_has_states || stdout_has_snapshot {
         summarise(&mut io::stderr(), &name, world, &tally, &answers)?;
     } else {
         summarise(&mut io::stdout(), &name, world, &tally, &answers)?;

@@ -25,14 +25,14 @@ impl SceneArgs {
         Ok((scene, frames))
     }
 
-    pub fn is_read_from(&self, path: &Path) -> bool {
-        let resolved = (self.scene.canonicalize(), path.canonicalize());
-        !is_name(&self.scene) && matches!(resolved, (Ok(scene), Ok(path)) if scene == path)
+    /// The scene's file, unless it is built in.
+    pub fn file(&self) -> Option<&Path> {
+        (!is_name(&self.scene)).then_some(&self.scene)
     }
 }
 
 /// A bare word names a built-in scene. A file always has an extension, so the two never clash.
-fn is_name(scene: &Path) -> bool {
+pub fn is_name(scene: &Path) -> bool {
     scene.extension().is_none() && scene.parent() == Some(Path::new(""))
 }
 

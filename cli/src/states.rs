@@ -25,7 +25,7 @@ impl Recorder {
     }
 
     pub fn is_on_stdout(&self) -> bool {
-        matches!(self.out.get_ref(), Destination::Stdout)
+        self.out.get_ref().is_stdout()
     }
 
     /// Keeps the last step's events for the next line. Call it after every step.

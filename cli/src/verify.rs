@@ -139,6 +139,6 @@ mod tests {
         let error = step_together(&mut runs, 10).unwrap_err();
         let [first, _, third] = runs.map(|run| run.simulation.world().hash());
         let expected = format!("frame 5 differs: {first} on 1 thread, but {third} on 3 threads");
-        assert_eq!((error.to_string(), crate::exit_status(&error)), (expected, 1));
+        assert_eq!((error.to_string(), crate::status::of(&error)), (expected, 1));
     }
 }

@@ -1,8 +1,11 @@
 //! End-to-end tests of the `isostep` binary, and what they share.
 
 mod inspect;
+mod lockstep;
 mod refusals;
+mod replays;
 mod run;
+mod snapshots;
 mod states;
 
 use std::process::Command;
@@ -47,12 +50,16 @@ impl Folder {
         folder
     }
 
-    fn write(&self, name: &str, text: &str) {
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         std::fs::write(self.0.path().join(name), text).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
     }
 
     fn command(&self, arguments: &str) -> Command {
@@ -79,6 +86,14 @@ impl Folder {
     #[track_caller]
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.succeeds(arguments)).unwrap()
+    }
+
+    /// Standard output of a `diff` that finds a difference.
+    #[track_caller]
+    fn differs(&self, arguments: &str) -> String {
+        let outcome = self.isostep(arguments);
+        assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(1), ""), "{arguments}");
+        outcome.stdout
     }
 
     #[track_caller]

@@ -22,9 +22,7 @@ fn a_mistake_in_a_file_is_reported_with_its_line_and_place() {
 fn features_that_the_engine_lacks_are_never_passed_over() {
     let folder = Folder::new();
     folder.write("agent.json", r#"{"agent": [{"goal": [1, 2]}]}"#);
-    for arguments in ["run agent.json", "run drop.toml --save a", "run drop.toml --load a"] {
-        folder.refuses(arguments, "not supported in this version");
-    }
+    folder.refuses("run agent.json", "not supported in this version");
 }
 
 #[test]

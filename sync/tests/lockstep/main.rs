@@ -8,6 +8,7 @@ mod handshake;
 mod joining;
 mod network;
 mod packets;
+mod physics;
 mod session;
 mod toy;
 #[cfg(feature = "udp")]
