@@ -1,0 +1,14 @@
+//! Characters, judged against formulas and brute force.
+
+mod alone;
+mod bodies;
+mod crowds;
+mod determinism;
+mod flight;
+mod input;
+mod platforms;
+mod recovery;
+mod slopes;
+mod steps;
+mod support;
+mod walls;
