@@ -137,17 +137,17 @@ impl CharacterController {
             others: &|_| (),
         };
         let (gait, shift, wish) =
-            (walker.build.gait(), shift.unwrap_or(Offset::ZERO), walker.wish(&pace).0);
-        let outcome = SCRATCH.with_borrow_mut(|scratch| {
+            (walker.build.gait(), shift.unwrap_or(walker.coast(&pace)), walker.wish(&pace).0);
+        let (carried, outcome) = SCRATCH.with_borrow_mut(|scratch| {
             let mut centre = walker.centre();
             if shift != Offset::ZERO {
                 let level = Surroundings { firmness: &passed, ..level };
                 centre = carry((&gait, &level, scratch), centre, shift);
             }
-            stride((&gait, &level, scratch), centre, &wish)
+            (centre - walker.centre(), stride((&gait, &level, scratch), centre, &wish))
         });
         let ground_of = |slot: u32| (colliders.ids[slot as usize], *index.pose(slot));
-        if walker.arrive(&pace, (&wish, &outcome), shift, ground_of).position {
+        if walker.arrive(&pace, (&wish, &outcome), [shift, carried], ground_of).position {
             return Err(Error::invalid("position", "would be beyond ±8e9 m after this step"));
         }
         self.walker = walker;

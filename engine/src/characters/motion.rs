@@ -1,10 +1,11 @@
 //! One frame of a character: from its state to the move that it tries, and from how that ended to
 //! its next state.
 
-use bytemuck::Zeroable;
 use isostep_kernels::body::POSITION_LIMIT;
 use isostep_kernels::character::{Outcome, Wish, flat};
-use isostep_kernels::convert::{RAW_PER_UNIT, UNIT_PER_RAW, float, offset_vector, rate_chunk};
+use isostep_kernels::convert::{
+    RAW_PER_UNIT, UNIT_PER_RAW, float, offset_vector, rate_chunk, vector_offset,
+};
 use isostep_math::lanes::Vec3;
 use isostep_math::{Float32, Offset, Pose, Position, Velocity};
 
@@ -88,39 +89,49 @@ impl Walker {
         pose.to_world(local) - before.to_world(local)
     }
 
-    /// Takes the outcome of a move, before which the ground carried it by `shift`. `ground_of` gives
-    /// the id of a shape of the level and the pose by which it carries.
+    /// How far it drifts in a frame in the air. Like being carried, that comes before its own move, so
+    /// that what travels with it does not run into it.
+    #[inline]
+    pub fn coast(&self, pace: &Pace) -> Offset {
+        vector_offset(velocity_vector(self.airborne_drift()) * pace.seconds)
+    }
+
+    /// Takes the outcome of a move, before which it was to be carried by `shift` and went as far as
+    /// `carried`. `ground_of` gives the id of a shape of the level and the pose by which it carries.
     #[inline]
     pub fn arrive(
         &mut self,
         pace: &Pace,
         (wish, outcome): (&Wish, &Outcome),
-        shift: Offset,
+        [shift, carried]: [Offset; 2],
         ground_of: impl FnOnce(u32) -> (ShapeId, Pose),
     ) -> Held {
         let rate = |offset: Offset| offset_vector(offset) * (Float32::ONE / pace.seconds);
         let wanted = (outcome.centre - self.build.waist()).raw();
         let feet = Position::from_raw(wanted.map(|raw| raw.clamp(-POSITION_LIMIT, POSITION_LIMIT)));
-        let (mut velocity, carried) = (rate(feet - self.feet), rate(shift));
-        let mut momentum = outcome.momentum;
+        let (mut velocity, mut momentum) = (rate(feet - self.feet), outcome.momentum);
+        let mut drift =
+            if self.is_grounded() { rate(carried) } else { velocity_vector(self.drift) };
         if let Some(footing) = &outcome.footing {
-            let (shape, pose) = ground_of(footing.source.shape);
-            self.stand_on(footing, shape, pose, stored_velocity(carried).0);
             if wish.level.is_none() {
-                momentum = Vec3::zero();
+                (momentum, drift) = (Vec3::zero(), Vec3::zero());
             }
+            let (shape, pose) = ground_of(footing.source.shape);
+            self.stand_on(footing, shape, pose);
         } else {
-            momentum += carried;
-            self.stand = Stand::zeroed();
-            if outcome.free && wish.level.is_none() {
+            if carried != shift {
+                (momentum, drift) = (momentum + drift, Vec3::zero());
+            } else if outcome.free && wish.level.is_none() {
                 // As a body's, it is the velocity at the end of the frame.
-                velocity.y = momentum.y;
+                velocity.y = momentum.y + drift.y;
             }
+            self.leave_ground();
         }
-        let ((velocity, too_fast), (momentum, too_much)) =
-            (stored_velocity(velocity), stored_velocity(momentum));
-        (self.feet, self.velocity, self.momentum) = (feet, velocity, momentum);
-        (self.wall, self.ceiling) = (outcome.wall.into(), outcome.ceiling.into());
-        Held { position: feet.raw() != wanted, velocity: too_fast || too_much }
+        let [velocity, momentum, drift] = [velocity, momentum, drift].map(stored_velocity);
+        (self.feet, self.velocity, self.momentum, self.drift) =
+            (feet, velocity.0, momentum.0, drift.0);
+        self.touches =
+            (u32::from(outcome.wall) * Self::WALL) | (u32::from(outcome.ceiling) * Self::CEILING);
+        Held { position: feet.raw() != wanted, velocity: velocity.1 || momentum.1 || drift.1 }
     }
 }

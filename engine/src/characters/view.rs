@@ -63,12 +63,12 @@ impl<'a> Character<'a> {
 
     /// Whether it touches a wall, a slope or an edge that is too steep, or another character's side.
     pub fn touches_wall(&self) -> bool {
-        self.stayed() && self.walker.wall != 0
+        self.stayed() && self.walker.touches & Walker::WALL != 0
     }
 
     /// Whether it touches something overhead that slopes by less than 60°.
     pub fn touches_ceiling(&self) -> bool {
-        self.stayed() && self.walker.ceiling != 0
+        self.stayed() && self.walker.touches & Walker::CEILING != 0
     }
 }
 

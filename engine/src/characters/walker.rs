@@ -38,8 +38,8 @@ pub(crate) struct Stand {
     pub normal: [Float32; 3],
     /// From the capsule's centre.
     pub point: [Float32; 3],
-    /// How fast it carried the character in the last step.
-    pub velocity: Velocity,
+    /// Zero.
+    pub padding: u32,
 }
 
 /// All that is saved of a character beside its body: whole words with no padding.
@@ -52,17 +52,20 @@ pub(crate) struct Walker {
     pub feet: Position,
     /// Likewise how fast.
     pub velocity: Velocity,
-    /// Its velocity apart from walking, and on the ground apart from the ground's.
+    /// How fast the ground carried it in the last step. That goes on in the air.
+    pub drift: Velocity,
+    /// Its velocity apart from walking and drifting.
     pub momentum: Velocity,
     /// The velocity `[x, z]` that it is asked to walk at, in raw units.
     pub walk: [i32; 2],
-    /// One if the last step left it against a wall, else zero.
-    pub wall: u32,
-    /// Likewise for a ceiling.
-    pub ceiling: u32,
+    /// What the last step left it against: [`WALL`](Self::WALL) and [`CEILING`](Self::CEILING).
+    pub touches: u32,
 }
 
 impl Walker {
+    pub const WALL: u32 = 1;
+    pub const CEILING: u32 = 2;
+
     pub fn new(build: Build, feet: Position, walk: [i32; 2]) -> Self {
         Self { build, feet, walk, ..Self::zeroed() }
     }
@@ -96,13 +99,13 @@ impl Walker {
             shape: self.ground_shape()?,
             point: self.centre() + vector_offset(self.stand.point.into()),
             normal: input::direction_of(self.stand.normal.into()),
-            velocity: self.stand.velocity,
+            velocity: self.drift,
         })
     }
 
-    /// Stands on a shape that is at `pose`, and is carried at `velocity`.
+    /// Stands on a shape that is at `pose`.
     #[inline]
-    pub fn stand_on(&mut self, footing: &Footing, shape: ShapeId, pose: Pose, velocity: Velocity) {
+    pub fn stand_on(&mut self, footing: &Footing, shape: ShapeId, pose: Pose) {
         let stored = |vector: Vec3| vector.to_array().map(canonical);
         self.stand = Stand {
             body: shape.body().get(),
@@ -111,26 +114,31 @@ impl Walker {
             ordinal: shape.ordinal(),
             normal: stored(footing.normal),
             point: stored(footing.point),
-            velocity,
+            padding: 0,
         };
     }
 
-    /// It keeps the velocity that the ground gave it.
+    /// Its drift, if it is in the air.
+    #[inline]
+    pub fn airborne_drift(&self) -> Velocity {
+        if self.is_grounded() { Velocity::ZERO } else { self.drift }
+    }
+
     pub fn leave_ground(&mut self) {
-        if self.is_grounded() {
-            let sum = velocity_vector(self.momentum) + velocity_vector(self.stand.velocity);
-            (self.momentum, self.stand) = (stored_velocity(sum).0, Stand::zeroed());
-        }
+        self.stand = Stand::zeroed();
     }
 
     pub fn teleport(&mut self, feet: Position) {
         self.leave_ground();
-        (self.feet, self.wall, self.ceiling) = (feet, 0, 0);
+        (self.feet, self.touches) = (feet, 0);
     }
 
     /// Gives it this velocity in all.
     pub fn launch(&mut self, velocity: Velocity) {
-        let own = velocity_vector(self.walk_velocity()) + velocity_vector(self.stand.velocity);
+        if !self.is_grounded() {
+            self.drift = Velocity::ZERO;
+        }
+        let own = velocity_vector(self.walk_velocity()) + velocity_vector(self.drift);
         (self.momentum, self.velocity) =
             (stored_velocity(velocity_vector(velocity) - own).0, velocity);
     }
@@ -160,8 +168,8 @@ impl Walker {
         input::rate("walk", self.walk_velocity().into())?;
         input::rate("velocity", self.velocity.into())?;
         input::rate("momentum", self.momentum.into())?;
-        input::count("wall", self.wall.into(), 0..=1)?;
-        input::count("ceiling", self.ceiling.into(), 0..=1)?;
+        input::rate("drift", self.drift.into())?;
+        input::count("touches", self.touches.into(), 0..=3)?;
         let stand = &self.stand;
         if !self.is_grounded() {
             let blank = bytemuck::bytes_of(stand).iter().all(|&byte| byte == 0);
@@ -173,7 +181,7 @@ impl Walker {
         // A body's origin may lie some way beyond the range of its centre of mass.
         let near = Position::from_raw(stand.position.raw().map(|raw| raw / 2));
         input::position("ground", near.into())?;
-        input::rate("ground", stand.velocity.into())?;
+        input::count("ground", stand.padding.into(), 0..=0)?;
         stand.normal.iter().try_for_each(|&part| check_stored("ground", part, -2.0..=2.0))?;
         stand
             .point

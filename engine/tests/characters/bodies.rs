@@ -97,7 +97,12 @@ fn it_stands_on_a_crate_of_any_mass_and_both_come_to_rest() {
         let load = world.load(v(0.0, 0.4, 0.0), CRATE, mass);
         let hero = world.add(standing(0.15, 1.5, 0.1));
         world.run(120);
-        assert!(world.body(load).unwrap().is_asleep(), "{mass}");
+        assert!(
+            world.body(load).unwrap().is_asleep(),
+            "{mass}: {:?} {:?}",
+            world.body(load),
+            world.character(hero)
+        );
         assert!(
             world.at(hero).distance(v(0.15, 0.8 + SKIN, 0.1)) < 0.005,
             "{mass}: {}",

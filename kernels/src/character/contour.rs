@@ -22,6 +22,14 @@ const TETRAHEDRA: [[usize; 4]; 6] =
     [[0, 1, 3, 7], [0, 1, 5, 7], [0, 2, 3, 7], [0, 2, 6, 7], [0, 4, 5, 7], [0, 4, 6, 7]];
 
 pub(super) fn gather(gatherer: &mut Gatherer<'_>, frame: &Frame, sdf: &Sdf) {
+    // To a buried capsule, triangles would be a cage. A ball at the way out stands for the solid.
+    if let Some(hit) = sdf.closest(frame.origin, Distance::ZERO) {
+        let (radius, parting) =
+            (gatherer.grain - metres(hit.distance.raw()), frame.axes * hit.normal);
+        let centre = frame.axes * offset_vector(hit.point - frame.origin) - parting * radius;
+        let ball = Solid::Pillar { centre, half: ZERO, radius, parting };
+        return gatherer.push(frame, [0, 0], ball, around(centre, Vec3::all(radius)));
+    }
     let (voxel, counts) = (sdf.voxel(), sdf.counts().map(|count| count as i64));
     let thinning = (raw_distance(gatherer.grain) / voxel).max(1);
     // Nodes -1 and `last + 1` lie on the border too, and are outside. That closes the solid there.
@@ -60,14 +68,6 @@ pub(super) fn gather(gatherer: &mut Gatherer<'_>, frame: &Frame, sdf: &Sdf) {
                 });
             }
         }
-    }
-    // A buried capsule may be near no triangle. A ball at the way out stands for the solid.
-    if let Some(hit) = sdf.closest(frame.origin, Distance::ZERO) {
-        let (radius, parting) =
-            (gatherer.grain - metres(hit.distance.raw()), frame.axes * hit.normal);
-        let centre = frame.axes * offset_vector(hit.point - frame.origin) - parting * radius;
-        let ball = Solid::Pillar { centre, half: ZERO, radius, parting };
-        gatherer.push(frame, [1, 0], ball, around(centre, Vec3::all(radius)));
     }
 }
 

@@ -17,7 +17,7 @@ const INSETS: [Float32; 4] = [float(0.0625), float(0.25), float(0.5), float(1.0)
 /// The ball's radius, as such a share.
 const FEELER: Float32 = float(0.03125);
 /// A step this much over the limit, in metres, is within it but for rounding.
-const LEVEL: Float32 = float(2e-4);
+pub(super) const LEVEL: Float32 = float(2e-4);
 /// A contact whose normal rises less than this bears no weight.
 const BEARS: Float32 = float(0.005);
 
@@ -113,11 +113,11 @@ impl Scout<'_> {
         None
     }
 
-    /// Whether there is walkable ground before an edge, within a step of the height `top`.
+    /// Whether there is walkable ground before an edge, within a step or a snap of the height `top`.
     fn has_foot(&mut self, edge: &Contact, top: Float32) -> bool {
         let Some(outward) = unit(flat(edge.normal)) else { return true };
         let radius = self.gait.capsule.radius;
-        let lowest = top - self.gait.step - radius * INSETS[0];
+        let lowest = top - self.gait.step.max(self.gait.snap) - radius * INSETS[0];
         INSETS.into_iter().any(|inset| {
             let from = edge.point + outward * (radius * inset);
             self.feel(from, lowest).is_some_and(|found| self.gait.is_walkable(found.normal))

@@ -64,6 +64,8 @@ pub(super) struct Contact {
     pub normal: Vec3,
     /// On the piece.
     pub point: Vec3,
+    /// Whether that point is known to lie on a flat face.
+    pub on_face: bool,
     pub source: Source,
 }
 
@@ -87,13 +89,13 @@ impl Piece {
     }
 
     pub fn contact(&self, level: &dyn Level, capsule: &Capsule, at: Vec3) -> Contact {
-        let (distance, normal, along) = match &self.solid {
+        let (distance, normal, along, on_face) = match &self.solid {
             Solid::Triangle { faces, one_sided } => triangle(faces, *one_sided, at, capsule.half),
             Solid::Pillar { centre, half, radius, parting } => {
                 let from = at - *centre;
                 let (above, along) = heights(from.y, *half, capsule.half);
                 let between = flat(from) + UP * above;
-                (between.length() - *radius, unit(between).unwrap_or(*parting), along)
+                (between.length() - *radius, unit(between).unwrap_or(*parting), along, false)
             }
             Solid::Block { centre, half, along } => {
                 block(at - *centre, *half, *along, capsule.half)
@@ -101,11 +103,11 @@ impl Piece {
             Solid::Primitive(posed) => convex(posed, at, capsule),
             Solid::Hull { centre, axes } => match level.form(self.source.shape).convex() {
                 Some(shape) => convex(&Posed { shape, centre: *centre, axes: *axes }, at, capsule),
-                None => (FAR, UP, ZERO),
+                None => (FAR, UP, ZERO, false),
             },
         };
         let point = at + UP * along - normal * distance;
-        Contact { gap: distance - capsule.radius, normal, point, source: self.source }
+        Contact { gap: distance - capsule.radius, normal, point, on_face, source: self.source }
     }
 
     /// The share of a motion after which the capsule is its skin from the piece, if it would come
@@ -144,9 +146,9 @@ impl Piece {
     }
 }
 
-/// The distance from a piece to the capsule's axis, the direction of that, and how far above the
-/// capsule's centre it ends.
-type ToAxis = (Float32, Vec3, Float32);
+/// The distance from a piece to the capsule's axis, the direction of that, how far above the
+/// capsule's centre it ends, and whether it starts on a face.
+type ToAxis = (Float32, Vec3, Float32, bool);
 
 /// For an axis whose middle is `offset` above that of another: the height between them, and the
 /// lowest place on the first that is so near.
@@ -166,11 +168,11 @@ fn triangle(faces: &Faces<Float32>, one_sided: bool, at: Vec3, half: Float32) ->
     if near.distance > PIERCED {
         let face = faces.normal * side(near.between.dot(faces.normal));
         let normal = if near.over { face } else { near.between * (ONE / near.distance) };
-        return (near.distance, normal, near.along);
+        return (near.distance, normal, near.along, near.over);
     }
     let facing = if one_sided { ONE } else { side(near.middle) };
     let normal = faces.normal * facing;
-    (near.middle * facing - normal.y.abs() * half, normal, -half * side(normal.y))
+    (near.middle * facing - normal.y.abs() * half, normal, -half * side(normal.y), true)
 }
 
 #[inline]
@@ -184,14 +186,15 @@ fn block(from: Vec3, half: Vec3, along: Vec3, own: Float32) -> ToAxis {
         + outward[1] * beyond.y.max(ZERO)
         + outward[2] * beyond.z.max(ZERO);
     if let Some(normal) = unit(between) {
-        return (between.length(), normal, height);
+        let sides = beyond.to_array().into_iter().filter(|&beyond| beyond > ZERO).count();
+        return (between.length(), normal, height, sides == 1);
     }
     if beyond.y >= beyond.x.max(beyond.z) {
-        (beyond.y, outward[1], -own * side(local.y))
+        (beyond.y, outward[1], -own * side(local.y), true)
     } else if beyond.x >= beyond.z {
-        (beyond.x, outward[0], height)
+        (beyond.x, outward[0], height, true)
     } else {
-        (beyond.z, outward[2], height)
+        (beyond.z, outward[2], height, true)
     }
 }
 
@@ -200,8 +203,16 @@ fn convex(posed: &Posed<'_>, at: Vec3, capsule: &Capsule) -> ToAxis {
     let ball = half_height == ZERO;
     let shape =
         if ball { Convex::Sphere { radius } } else { Convex::Capsule { half_height, radius } };
-    unbiased_separation(posed, &Posed::upright(shape, at), UP).map_or((FAR, UP, ZERO), |found| {
-        let on_axis = found.points[1] + found.normal * radius - at;
-        (found.distance + radius, found.normal, on_axis.y.max(-half_height).min(half_height))
-    })
+    unbiased_separation(posed, &Posed::upright(shape, at), UP).map_or(
+        (FAR, UP, ZERO, false),
+        |found| {
+            let on_axis = found.points[1] + found.normal * radius - at;
+            (
+                found.distance + radius,
+                found.normal,
+                on_axis.y.max(-half_height).min(half_height),
+                false,
+            )
+        },
+    )
 }

@@ -34,13 +34,10 @@ pub fn presses(
 ) {
     let mut scout = Scout::new((gait, level, scratch), centre, across, Vec3::zero());
     let (start, capsule) = (Vec3::zero(), &gait.capsule);
-    let spot = scout.look(start);
-    let fixed = &mut scout.scratch.contacts;
-    fixed.clear();
-    fixed.extend(spot.touching.iter().filter(|contact| {
+    let fixed = scout.look(start).touching.only(|contact| {
         contact.source.firmness != Firmness::Loose || gait.is_walkable(contact.normal)
-    }));
-    let motion = allowed_on_foot(gait, across, fixed, true);
+    });
+    let motion = allowed_on_foot(gait, across, &fixed, true);
     let clear = scout.sweep_with(capsule, start, motion, Firmness::Driven);
     for piece in scout.scratch.pieces.iter().filter(|it| it.source.firmness == Firmness::Loose) {
         let landing = piece.landing(level, capsule, start, motion);

@@ -5,6 +5,7 @@ use isostep_math::lanes::Vec3;
 
 use super::piece::Contact;
 use super::scout::{Scout, Spot};
+use super::slide::allowed;
 use super::{Firmness, ONE, UP, ZERO};
 use crate::convert::float;
 
@@ -71,7 +72,9 @@ impl Scout<'_> {
                 }
             }
         }
-        within(push, self.gait.capsule.radius)
+        // Where no push can please them all, it at least goes no deeper into what is firm.
+        let firm = spot.touching.only(|contact| contact.source.firmness == Firmness::Firm);
+        within(allowed(push, &firm), self.gait.capsule.radius)
     }
 }
 

@@ -13,6 +13,8 @@ use crate::convert::float;
 const BAND: Float32 = float(1e-4);
 /// A point this near a plane, in metres, lies in it.
 const FLUSH: Float32 = float(1e-5);
+/// Gaps that differ by less than this, in metres, are equal but for rounding.
+const TIE: Float32 = float(3e-6);
 /// What is gathered beyond the need of the moment, as a share of the radius.
 const SPARE: Float32 = float(0.05);
 /// The finest detail of a distance field that is followed, as a share of the radius.
@@ -27,6 +29,14 @@ pub(super) struct Touching {
 
 impl Touching {
     pub const MOST: usize = 8;
+
+    pub fn only(&self, wanted: impl Fn(&Contact) -> bool) -> Self {
+        let mut kept = Self { count: 0, ..*self };
+        for contact in self.iter().filter(|contact| wanted(contact)) {
+            (kept.contacts[kept.count], kept.count) = (*contact, kept.count + 1);
+        }
+        kept
+    }
 }
 
 impl Deref for Touching {
@@ -108,11 +118,17 @@ impl<'a> Scout<'a> {
             if piece.meets(at, half) && !piece.is_cleared(capsule, at, Vec3::zero(), within) {
                 let contact = piece.contact(self.level, capsule, at);
                 if contact.gap <= within {
-                    contacts.insert(contacts.partition_point(|it| it.gap <= contact.gap), contact);
+                    // Beside a seam an edge ties with the face, which has the right normal.
+                    let depth = |it: &Contact| if it.on_face { it.gap - TIE } else { it.gap };
+                    contacts.insert(
+                        contacts.partition_point(|it| depth(it) <= depth(&contact)),
+                        contact,
+                    );
                 }
             }
         }
-        let none = Contact { gap: ZERO, normal: UP, point: at, source: Source::default() };
+        let none =
+            Contact { gap: ZERO, normal: UP, point: at, on_face: false, source: Source::default() };
         let mut touching = Touching { contacts: [none; Touching::MOST], count: 0 };
         for contact in contacts.iter() {
             let hides = |deeper: &Contact| {

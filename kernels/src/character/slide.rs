@@ -59,7 +59,8 @@ pub(super) fn allowed_on_foot(
     let grounds = contacts.iter().filter(|contact| gait.is_walkable(contact.normal));
     let gradients = grounds.map(|ground| flat(ground.normal) * (-ONE / ground.normal.y));
     let (mut best, mut least) = (Vec3::zero(), length * length);
-    for (gradient, follows) in gradients.map(|it| (it, clings)).chain([(Vec3::zero(), true)]) {
+    let level = (!clings || gradients.clone().next().is_none()).then_some((Vec3::zero(), true));
+    for (gradient, follows) in gradients.map(|it| (it, clings)).chain(level) {
         // Each wall as it is met by a motion that keeps to this ground.
         let (mut walls, mut count) = ([Vec3::zero(); Touching::MOST], 0);
         for wall in contacts.iter().filter(|contact| !gait.is_walkable(contact.normal)) {

@@ -3,7 +3,8 @@
 use isostep_math::lanes::Vec3;
 use isostep_math::{Float32, Offset, Position};
 
-use super::footing::Terms;
+use super::footing::{LEVEL, Terms};
+use super::piece::Contact;
 use super::scout::{Scout, Spot};
 use super::slide::{NOTHING, STEEPEST, allowed, allowed_on_foot};
 use super::{Firmness, Footing, Gait, Level, ONE, Scratch, UP, ZERO, flat};
@@ -199,18 +200,22 @@ impl Scout<'_> {
         let drop = spot.at.y - start.at.y + capsule.skin + across.length() * self.crest();
         let footing =
             self.settle(&mut spot, drop, Terms { highest: Some(highest), heading: across })?;
-        let limit = highest + capsule.radius * float(0.0625);
-        (footing.point.y <= limit && footing.source.firmness != Firmness::Character)
-            .then_some((spot, footing))
+        // The edge of a step has been measured already.
+        let too_high =
+            |it: &Contact| self.gait.is_walkable(it.normal) && it.point.y > highest + LEVEL;
+        let fits =
+            footing.source.firmness != Firmness::Character && !spot.touching.iter().any(too_high);
+        fits.then_some((spot, footing))
     }
 
     /// Draws the capsule down to a footing within `drop`, or leaves it where it is.
     fn settle(&mut self, spot: &mut Spot, drop: Float32, terms: Terms) -> Option<Footing> {
         let mut lower = *spot;
         let footing = self.descend(&mut lower, drop.max(NOTHING), terms)?;
-        // It may slip down a bank that it brushes, but is not swung around the edge of a cliff.
-        let slip = terms.heading.length() + self.gait.capsule.skin;
-        if flat(lower.at - spot.at).length() > slip {
+        // It may slip aside down a bank that it brushes, but is not swung on around a cliff's edge.
+        let (slip, way, skin) =
+            (flat(lower.at - spot.at), terms.heading.length(), self.gait.capsule.skin);
+        if slip.length() > way + skin || slip.dot(terms.heading) > skin * way {
             return None;
         }
         *spot = lower;

@@ -22,6 +22,10 @@ use crate::tuning::Tune;
 /// from being shot out or pressed into the floor.
 const SINKING: Float32 = float(2.0);
 
+/// The solver's contacts act up to a substep early, which may be a whole frame. So the way must be
+/// clear for this many frames.
+const LOOK_AHEAD: Float32 = float(2.0);
+
 /// A force that brings a point of a dynamic body up to a speed, if it is enough.
 #[derive(Clone, Copy)]
 pub(super) struct Push {
@@ -161,13 +165,15 @@ impl Stage<'_> {
             self.carries(walker, ground, characters)
                 && !(is_loose(ground) && bodies.calm[ground] > 0)
         });
-        let drift = carrier.map_or(Vec3::zero(), |ground| velocity_at(bodies, ground, point));
+        let drift = carrier.map_or(velocity_vector(walker.airborne_drift()), |ground| {
+            velocity_at(bodies, ground, point)
+        });
         let mut carried = drift * pace.seconds;
 
         let mut near = false;
         if any_loose && (own != Vec3::zero() || carried != Vec3::zero()) {
             let room =
-                gait.capsule.extents() + Vec3::all(own.length() * float(2.0) + carried.length());
+                gait.capsule.extents() + Vec3::all((own.length() + carried.length()) * LOOK_AHEAD);
             self.index.overlapping(&Aabb::around(centre, vector_offset(room)), |shape| {
                 near |= self.colliders.hot[shape as usize].owner.yields;
             });
@@ -205,7 +211,7 @@ impl Stage<'_> {
                 * clearance(
                     (&gait, &Surroundings { firmness: &loose, ..level }, scratch),
                     centre,
-                    own,
+                    own * LOOK_AHEAD,
                 );
             let left_behind = |shape: u32| {
                 let along = velocity_at(bodies, self.owner(shape), centre).dot(drift);
@@ -214,7 +220,7 @@ impl Stage<'_> {
                 })
             };
             let level = Surroundings { firmness: &left_behind, ..level };
-            carried = carried * clearance((&gait, &level, scratch), centre, carried);
+            carried = carried * clearance((&gait, &level, scratch), centre, carried * LOOK_AHEAD);
         }
         if let Some(ground) = ground.filter(|&ground| is_loose(ground)) {
             pushes.push(Push {

@@ -151,15 +151,15 @@ impl Stage<'_> {
 
     fn member(&self, place: usize, characters: &Characters, scratch: &mut Scratch) -> Member {
         let (slot, walker) = (characters.slots[place] as usize, &characters.walkers[place]);
-        let (gait, start, wish) =
-            (walker.build.gait(), walker.centre(), walker.wish(&self.pace(slot)).0);
+        let (gait, start, pace) = (walker.build.gait(), walker.centre(), self.pace(slot));
+        let wish = walker.wish(&pace).0;
         let mut member = Member {
             id: self.bodies.ids[slot],
             shape: self.capsule(slot),
             capsule: gait.capsule,
             start,
             centre: start,
-            shift: Some(Offset::ZERO),
+            shift: Some(walker.coast(&pace)),
             ..Member::default()
         };
         if let Some(ground) = walker.ground_slot(self.bodies)
@@ -172,8 +172,8 @@ impl Stage<'_> {
             if member.shift.is_some() && pose.rotation != walker.stand.rotation {
                 member.yaw = yaw(pose.rotation * walker.stand.rotation.inverse());
             }
-            member.centre = self.carry(&member, walker, characters, &|_| (), scratch);
         }
+        member.centre = self.carry(&member, walker, characters, &|_| (), scratch);
         // A slide goes no farther than it was asked to, and slipping to a footing as far again.
         let carried = offset_vector(member.shift.unwrap_or(Offset::ZERO)).length();
         let across =
@@ -269,7 +269,8 @@ impl Turn<'_> {
         let outcome = stride((&walker.build.gait(), &level, scratch), centre, &wish);
         let ground_of =
             |shape: u32| (colliders.ids[shape as usize], bodies.origin(stage.owner(shape)));
-        let held = walker.arrive(&pace, (&wish, &outcome), centre - own.start, ground_of);
+        let shifts = [own.shift.unwrap_or(Offset::ZERO), centre - own.start];
+        let held = walker.arrive(&pace, (&wish, &outcome), shifts, ground_of);
         let notes =
             [(held.position, Quantity::Position), (held.velocity || capped, Quantity::Velocity)];
         let notes = notes.into_iter().filter(|&(noted, _)| noted);
