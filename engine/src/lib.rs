@@ -44,8 +44,7 @@ mod tuning;
 mod world;
 
 pub use agents::AgentDef;
-#[allow(unused_imports)]
-pub use characters::public::*;
+pub use characters::{Character, CharacterController, CharacterDef, Ground};
 pub use collision::{
     BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
     Material, Mesh, Query, Sdf, ShapeDef,

@@ -59,7 +59,7 @@ impl CharacterController {
 
     /// Where it is, and what it touches.
     pub fn character(&self) -> Character<'_> {
-        Character::new(&self.walker, self.walker.feet, self.walker.velocity)
+        Character::new(&self.walker)
     }
 
     /// As [`World::set_walk`](crate::World::set_walk).

@@ -10,6 +10,7 @@ use isostep_math::{Angle, Distance, Float32, Number, Offset, Vector};
 
 use super::Walker;
 use crate::codec::record;
+use crate::collision::Shape;
 use crate::{BodyId, Error, Filter, ShapeDef, input};
 
 const RADIUS: RangeInclusive<f64> = 0.01..=10.0;
@@ -235,6 +236,12 @@ impl Build {
     pub fn shape(&self) -> ShapeDef {
         let [half, radius] = [self.half, self.radius].map(|raw| Distance::from_raw(raw.into()));
         ShapeDef::capsule(half, radius).at(self.waist())
+    }
+
+    /// Whether a shape is that capsule, whatever its material and filter.
+    pub fn fits(&self, shape: &Shape) -> bool {
+        let outline = |it: &Shape| (it.geometry, it.position, it.rotation, it.sensor);
+        self.shape().check().is_ok_and(|own| outline(&own) == outline(shape))
     }
 
     /// Refuses what no description gives.

@@ -10,23 +10,19 @@ mod surroundings;
 mod view;
 mod walker;
 
+pub use controller::CharacterController;
+pub use def::CharacterDef;
 pub(crate) use def::{check_jump, check_walk};
 use isostep_kernels::reusing_clone;
 pub(crate) use motion::{Pace, stored_velocity, velocity_vector};
 pub(crate) use surroundings::Surroundings;
+pub use view::Character;
+pub use walker::Ground;
 pub(crate) use walker::Walker;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::dynamics::Bodies;
 use crate::hash;
-
-/// What `isostep` exports of this module.
-pub(crate) mod public {
-    pub use super::controller::CharacterController;
-    pub use super::def::CharacterDef;
-    pub use super::view::Character;
-    pub use super::walker::Ground;
-}
 
 /// No place, or no slot.
 const NONE: u32 = u32::MAX;
@@ -55,6 +51,12 @@ impl Characters {
     #[inline]
     pub fn place(&self, slot: usize) -> Option<usize> {
         self.places.get(slot).filter(|&&place| place != NONE).map(|&place| place as usize)
+    }
+
+    /// The walker of the body in `slot`, if it is a character.
+    #[inline]
+    pub fn walker_mut(&mut self, slot: usize) -> Option<&mut Walker> {
+        self.place(slot).map(|place| &mut self.walkers[place])
     }
 
     /// Makes a character of the body in `slot`. The body that it stands on must be there already.

@@ -1,14 +1,14 @@
 //! How a character is stored in a snapshot.
 
 use bytemuck::Zeroable;
-use isostep_math::{Float32, Position, Rotation, Velocity};
+use isostep_math::{Float32, Position, Rotation};
 
 use super::Walker;
 use super::def::Build;
 use super::walker::Stand;
 use crate::codec::{declare_record, record, stored_as};
 
-record!(Walker { build, walk, stand, feet, velocity, momentum, wall, ceiling });
+record!(Walker { build, walk, stand, feet, velocity, drift, momentum, touches });
 record!(Build { radius, half, skin, step, snap, slope_cosine, mass, strength });
 
 declare_record! {
@@ -20,12 +20,11 @@ declare_record! {
         ground_rotation: Rotation,
         ground_normal: [Float32; 3],
         ground_point: [Float32; 3],
-        ground_velocity: Velocity,
     }
 }
 
 fn stored(
-    &Stand { body, position, rotation, ordinal, normal, point, velocity }: &Stand,
+    &Stand { body, position, rotation, ordinal, normal, point, .. }: &Stand,
 ) -> Option<Standing> {
     (body != 0).then_some(Standing {
         ground: body,
@@ -34,7 +33,6 @@ fn stored(
         ground_rotation: rotation,
         ground_normal: normal,
         ground_point: point,
-        ground_velocity: velocity,
     })
 }
 
@@ -46,6 +44,6 @@ stored_as!(Stand, Option<Standing>, stored, |standing| {
         rotation: own.ground_rotation,
         normal: own.ground_normal,
         point: own.ground_point,
-        velocity: own.ground_velocity,
+        padding: 0,
     }))
 });

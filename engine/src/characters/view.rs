@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isostep_math::{Distance, Position, Velocity};
+use isostep_math::{Distance, Float32, Position, Velocity};
 
 use super::Walker;
 use super::walker::Ground;
@@ -11,29 +11,21 @@ use super::walker::Ground;
 #[derive(Clone, Copy)]
 pub struct Character<'a> {
     walker: &'a Walker,
-    feet: Position,
-    velocity: Velocity,
 }
 
 impl<'a> Character<'a> {
-    /// Given its body's position and velocity, which the caller may have changed.
-    pub(crate) fn new(walker: &'a Walker, feet: Position, velocity: Velocity) -> Self {
-        Self { walker, feet, velocity }
-    }
-
-    /// Whether it is where the last step left it.
-    fn stayed(&self) -> bool {
-        self.feet == self.walker.feet
+    pub(crate) fn new(walker: &'a Walker) -> Self {
+        Self { walker }
     }
 
     /// Where its feet are.
     pub fn position(&self) -> Position {
-        self.feet
+        self.walker.feet
     }
 
     /// How fast it really moved in the last step, whatever moved it.
     pub fn velocity(&self) -> Velocity {
-        self.velocity
+        self.walker.velocity
     }
 
     /// The velocity at which it tries to walk. Its y is zero.
@@ -51,31 +43,36 @@ impl<'a> Character<'a> {
         self.walker.build.height()
     }
 
+    /// In kilograms. Its body, being kinematic, has none.
+    pub fn mass(&self) -> Float32 {
+        self.walker.build.mass
+    }
+
     /// Whether it has a footing. One that was just added or moved has none until the next step.
     pub fn is_grounded(&self) -> bool {
-        self.stayed() && self.walker.is_grounded()
+        self.walker.is_grounded()
     }
 
     /// What it stands on.
     pub fn ground(&self) -> Option<Ground> {
-        self.walker.ground().filter(|_| self.stayed())
+        self.walker.ground()
     }
 
     /// Whether it touches a wall, a slope or an edge that is too steep, or another character's side.
     pub fn touches_wall(&self) -> bool {
-        self.stayed() && self.walker.touches & Walker::WALL != 0
+        self.walker.touches & Walker::WALL != 0
     }
 
     /// Whether it touches something overhead that slopes by less than 60°.
     pub fn touches_ceiling(&self) -> bool {
-        self.stayed() && self.walker.touches & Walker::CEILING != 0
+        self.walker.touches & Walker::CEILING != 0
     }
 }
 
 impl fmt::Debug for Character<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Character");
-        fields.field("position", &self.feet).field("velocity", &self.velocity);
+        fields.field("position", &self.walker.feet).field("velocity", &self.walker.velocity);
         fields.field("ground", &self.ground()).finish_non_exhaustive()
     }
 }

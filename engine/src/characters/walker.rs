@@ -48,9 +48,9 @@ pub(crate) struct Stand {
 pub(crate) struct Walker {
     pub build: Build,
     pub stand: Stand,
-    /// Where the last step left it. A body that is elsewhere was moved by the caller.
+    /// Its body's position between steps.
     pub feet: Position,
-    /// Likewise how fast.
+    /// Likewise its velocity.
     pub velocity: Velocity,
     /// How fast the ground carried it in the last step. That goes on in the air.
     pub drift: Velocity,
@@ -148,17 +148,6 @@ impl Walker {
         self.momentum = Velocity::from_raw([x, speed, z]);
     }
 
-    /// Takes up what the caller did to its body.
-    #[inline]
-    pub fn follow(&mut self, feet: Position, velocity: Velocity) {
-        if feet != self.feet {
-            self.teleport(feet);
-        }
-        if velocity != self.velocity {
-            self.launch(velocity);
-        }
-    }
-
     /// Refuses a record that no step or command leaves. It need not name a ground that exists.
     pub fn check(&self) -> Result<(), Error> {
         /// Beyond the farthest that a footing lies from the largest capsule's centre.
@@ -181,7 +170,6 @@ impl Walker {
         // A body's origin may lie some way beyond the range of its centre of mass.
         let near = Position::from_raw(stand.position.raw().map(|raw| raw / 2));
         input::position("ground", near.into())?;
-        input::count("ground", stand.padding.into(), 0..=0)?;
         stand.normal.iter().try_for_each(|&part| check_stored("ground", part, -2.0..=2.0))?;
         stand
             .point

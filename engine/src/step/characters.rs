@@ -78,9 +78,9 @@ impl<'a> Stage<'a> {
 
     /// A character's capsule, and its filter.
     #[inline]
-    fn capsule(&self, slot: usize) -> Option<(u32, Filter)> {
-        let shape = *self.bodies.records[slot].shapes.first()?;
-        Some((shape, self.colliders.shapes[shape as usize].filter))
+    fn capsule(&self, slot: usize) -> (u32, Filter) {
+        let shape = self.bodies.records[slot].shapes[0];
+        (shape, self.colliders.shapes[shape as usize].filter)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use isostep_kernels::body::BodyState;
 use isostep_math::{Number, Quaternion, Vector};
 
 use super::World;
+use super::characters::TILT;
 use crate::collision::CAPACITY;
 use crate::dynamics::{MassProperties, Properties, check_damping, check_gravity_scale};
 use crate::particles::Far;
@@ -92,6 +93,9 @@ impl World {
             (self.bodies.slot(body)?, input::position("position", position.into())?);
         let centre = self.bodies.records[slot].mass.centre;
         self.teleport(slot, |state| state.position = origin + state.rotation.rotate(centre));
+        if let Some(walker) = self.characters.walker_mut(slot) {
+            walker.teleport(origin);
+        }
         Ok(())
     }
 
@@ -106,6 +110,8 @@ impl World {
     ) -> Result<(), Error> {
         let (slot, rotation) =
             (self.bodies.slot(body)?, input::rotation("rotation", rotation.into())?);
+        let [x, _, z, _] = rotation.raw();
+        self.check_upright(body, "rotation", [x, z], TILT)?;
         let centre = self.bodies.records[slot].mass.centre;
         self.teleport(slot, |state| {
             state.position =
@@ -126,15 +132,23 @@ impl World {
         }
         let slot = self.bodies.slot(body)?;
         let velocity = self.bodies.records[slot].properties.check_velocity(velocity.into())?;
+        if let Some(walker) = self.characters.walker_mut(slot) {
+            input::check_float_environment()?;
+            walker.launch(velocity);
+        }
         self.change_rate(slot, BodyState { velocity, ..self.bodies.states[slot] });
         Ok(())
     }
 
-    /// Sets the x and z of the velocity, and leaves its y to gravity and contacts.
+    /// Sets the x and z of the velocity, and leaves its y to gravity and contacts. For a character
+    /// it is [`set_walk`](Self::set_walk).
     ///
     /// # Errors
     /// As for [`set_velocity`](Self::set_velocity).
     pub fn steer(&mut self, body: BodyId, velocity: [impl Into<Number>; 2]) -> Result<(), Error> {
+        if self.find_character(body).is_ok() {
+            return self.set_walk(body, velocity);
+        }
         let ([x, z], [_, y, _]) = (velocity.map(Into::into), self.body(body)?.velocity().to_f64());
         self.set_velocity(body, [x, y.into(), z])
     }
@@ -151,6 +165,8 @@ impl World {
         let slot = self.bodies.slot(body)?;
         let angular_velocity =
             self.bodies.records[slot].properties.check_angular_velocity(velocity.into())?;
+        let [x, _, z] = angular_velocity.raw();
+        self.check_upright(body, "angular_velocity", [x, z], 0)?;
         self.change_rate(slot, BodyState { angular_velocity, ..self.bodies.states[slot] });
         Ok(())
     }
@@ -161,6 +177,9 @@ impl World {
     /// If no body has the id, or it is to be dynamic and has a height field, an open mesh or a mass
     /// out of range.
     pub fn set_kind(&mut self, body: BodyId, kind: BodyKind) -> Result<(), Error> {
+        if kind != BodyKind::Kinematic {
+            self.unless_character(body, "kind", "is always kinematic")?;
+        }
         self.change_properties(body, |properties| properties.kind = kind)
     }
 
@@ -169,6 +188,7 @@ impl World {
     /// # Errors
     /// If no body has the id, or a value is out of range.
     pub fn set_mass(&mut self, body: BodyId, mass: MassDef) -> Result<(), Error> {
+        self.unless_character(body, "mass", "keeps the mass of its description")?;
         let mass = mass.check()?;
         self.change_properties(body, |properties| properties.mass = mass)
     }
@@ -183,6 +203,7 @@ impl World {
         translation: Axes,
         rotation: Axes,
     ) -> Result<(), Error> {
+        self.unless_character(body, "locks", "has none")?;
         self.change_properties(body, |properties| {
             (properties.lock_translation, properties.lock_rotation) = (translation, rotation);
         })

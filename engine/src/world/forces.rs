@@ -46,14 +46,17 @@ impl World {
         self.load(self.push(body, "torque", torque.into())?.into_angular())
     }
 
-    /// Changes the momentum of a body or an agent at once.
+    /// Changes the momentum of a body, a character or an agent at once.
     ///
     /// # Errors
-    /// If the id names no dynamic body or agent, or a component of the velocity would be beyond
-    /// ±2,047.
+    /// If the id names no dynamic body, character with mass or agent, or a component of the
+    /// velocity would be beyond ±2,047.
     pub fn apply_impulse(&mut self, body: BodyId, impulse: impl Into<Vector>) -> Result<(), Error> {
         if let Some(slot) = self.agents.find(body) {
             return self.kick_agent(slot, impulse.into());
+        }
+        if let Ok(place) = self.find_character(body) {
+            return self.kick_character(place, impulse.into());
         }
         self.kick(self.push(body, "impulse", impulse.into())?)
     }
@@ -88,6 +91,7 @@ impl World {
         input::check_float_environment()?;
         let (slot, linear) = (self.bodies.slot(body)?, input::vector(field, value, -1e27..=1e27)?);
         if self.bodies.kinds[slot] != BodyKind::Dynamic {
+            self.unless_character(body, "body", "is moved by `apply_impulse` alone")?;
             return Err(Error::invalid(
                 "body",
                 format!("body {body} is not dynamic, so it takes no {field}"),
@@ -123,18 +127,7 @@ impl World {
 
     fn kick(&mut self, Push { slot, field, linear, angular }: Push) -> Result<(), Error> {
         let (state, response) = (self.bodies.states[slot], &self.bodies.responses[slot]);
-        let add = |what: &str, mut raw: [i32; 3], change: Vec3| {
-            for (raw, change) in raw.iter_mut().zip(change.to_array()) {
-                input::derived(
-                    field,
-                    what,
-                    metres((*raw).into()) + change,
-                    -input::RATE_LIMIT..=input::RATE_LIMIT,
-                )?;
-                *raw = (i64::from(*raw) + raw_distance(change)) as i32;
-            }
-            Ok::<_, Error>(raw)
-        };
+        let add = |what: &str, raw, change| add_rate(field, what, raw, change);
         let change = linear.times(response.inverse_mass.into());
         let velocity =
             Velocity::from_raw(add("the velocity that it gives", state.velocity.raw(), change)?);
@@ -146,6 +139,21 @@ impl World {
         );
         Ok(())
     }
+}
+
+/// A raw velocity with a change, unless that is out of range.
+pub(super) fn add_rate(
+    field: &'static str,
+    what: &str,
+    mut raw: [i32; 3],
+    change: Vec3,
+) -> Result<[i32; 3], Error> {
+    for (raw, change) in raw.iter_mut().zip(change.to_array()) {
+        let range = -input::RATE_LIMIT..=input::RATE_LIMIT;
+        input::derived(field, what, metres((*raw).into()) + change, range)?;
+        *raw = (i64::from(*raw) + raw_distance(change)) as i32;
+    }
+    Ok(raw)
 }
 
 impl Push {

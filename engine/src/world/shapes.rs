@@ -58,7 +58,8 @@ impl World {
     /// # Errors
     /// If no shape has the id, or as for [`add_shape`](Self::add_shape).
     pub fn set_shape(&mut self, shape: ShapeId, def: ShapeDef) -> Result<(), Error> {
-        let ((slot, position), shape) = (self.find_shape(shape)?, def.check()?);
+        let (id, (slot, position), shape) = (shape, self.find_shape(shape)?, def.check()?);
+        self.check_capsule(id, Some(&shape))?;
         let mass = self.mass_with(slot, position, Some(&shape))?;
         self.reweigh(slot, mass);
         let replaced = self.bodies.records[slot].shapes[position];
@@ -72,6 +73,7 @@ impl World {
     /// If no shape has the id, or the mass that is left is out of range.
     pub fn remove_shape(&mut self, shape: ShapeId) -> Result<(), Error> {
         let (slot, position) = self.find_shape(shape)?;
+        self.check_capsule(shape, None)?;
         let mass = self.mass_with(slot, position, None)?;
         self.reweigh(slot, mass);
         self.collision.colliders.remove(self.bodies.records[slot].shapes.remove(position));

@@ -105,6 +105,21 @@ fn threads_tuning_and_insertion_order_never_change_a_bit() {
 }
 
 #[test]
+fn a_snapshot_or_a_checkpoint_of_any_frame_has_the_same_future() {
+    let (mut world, mut twin) = (market(DVec3::ZERO, None), empty());
+    let (mut rolled, mut kept) = (empty(), Checkpoint::default());
+    for _ in 0..FRAMES {
+        twin.restore(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap()).unwrap();
+        world.checkpoint(&mut kept);
+        rolled.roll_back(&kept).unwrap();
+        for world in [&mut world, &mut twin, &mut rolled] {
+            play(world);
+        }
+        assert_eq!([twin.hash(), rolled.hash()], [world.hash(); 2], "frame {}", world.frame());
+    }
+}
+
+#[test]
 fn the_place_in_the_world_never_changes_a_bit() {
     let offset = v(7e9, -3e6, 12_345.5);
     let (mut near, mut far) = (market(DVec3::ZERO, None), market(offset, None));

@@ -60,7 +60,6 @@ fn bad_commands_are_refused() {
         assert_eq!(world.set_walk(hero, [1.0, bad]).unwrap_err().field(), Some("walk"));
         assert_eq!(world.jump(hero, bad).unwrap_err().field(), Some("speed"));
     }
-    assert_eq!(world.apply_impulse(hero, [1, 0, 0]).unwrap_err().field(), Some("body"));
     assert_eq!(world.hash(), before);
 }
 

@@ -1,6 +1,7 @@
 //! Characters, judged against formulas and brute force.
 
 mod alone;
+mod as_body;
 mod bodies;
 mod crowds;
 mod determinism;

@@ -18,7 +18,7 @@ use crate::{BodyId, Filter};
 pub(super) struct Member {
     pub id: BodyId,
     /// The slot of its capsule, and the filter.
-    pub shape: Option<(u32, Filter)>,
+    pub shape: (u32, Filter),
     pub capsule: Capsule,
     /// Its centre when the frame began, and now.
     pub start: Position,
@@ -38,7 +38,7 @@ impl Default for Member {
         let (zero, origin) = (Float32::ZERO, Position::ORIGIN);
         Self {
             id: BodyId::default(),
-            shape: None,
+            shape: (0, Filter::default()),
             capsule: Capsule { radius: zero, half: zero, skin: zero },
             start: origin,
             centre: origin,
@@ -58,7 +58,7 @@ impl Member {
         let size = self.capsule.extents() + other.capsule.extents();
         flat(apart).length() <= size.x + (self.reach[0] + other.reach[0])
             && apart.y.abs() <= size.y + (self.reach[1] + other.reach[1])
-            && self.shape.zip(other.shape).is_some_and(|(own, other)| own.1.allows(other.1))
+            && self.shape.1.allows(other.shape.1)
     }
 
     /// The gap between them, if the second's centre is `apart` from the first's.

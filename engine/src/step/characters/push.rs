@@ -55,10 +55,6 @@ pub(in crate::step) fn walk(
         return;
     }
     cache.sort(characters, bodies);
-    for (walker, &slot) in characters.walkers.iter_mut().zip(&characters.slots) {
-        let state = &bodies.states[slot as usize];
-        walker.follow(state.position, state.velocity);
-    }
 
     let CharacterCache { order, scratch, velocities, pushes, .. } = cache;
     let (stage, characters) = (Stage::new(rules, bodies, colliders), &*characters);
@@ -178,7 +174,8 @@ impl Stage<'_> {
                 near |= self.colliders.hot[shape as usize].owner.yields;
             });
         }
-        if let Some((capsule, filter)) = self.capsule(slot).filter(|_| near) {
+        if near {
+            let (capsule, filter) = self.capsule(slot);
             let solid = |shape: u32| {
                 self.firmness(capsule, shape)
                     .filter(|_| characters.place(self.owner(shape)).is_none())

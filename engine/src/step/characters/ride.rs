@@ -138,7 +138,7 @@ impl Stage<'_> {
                     let Some(found) = characters.place(self.owner(shape)) else { return };
                     let other = &members[found];
                     if (own.reach[0], own.id) > (other.reach[0], other.id)
-                        && other.shape.is_some_and(|(capsule, _)| capsule == shape)
+                        && other.shape.0 == shape
                         && own.can_meet(other)
                     {
                         pairs.push([place as u32, found as u32]);
@@ -207,7 +207,7 @@ impl Stage<'_> {
         let Some(shift) = member.shift.filter(|&shift| shift != Offset::ZERO) else {
             return member.start;
         };
-        let Some((capsule, filter)) = member.shape else { return member.start + shift };
+        let (capsule, filter) = member.shape;
         let at_rest = |shape: u32| {
             let body = self.owner(shape);
             let passed = self.bodies.is_awake(body)
@@ -240,10 +240,10 @@ impl Turn<'_> {
     ) {
         let Self { stage, characters, members } = *self;
         let (own, Stage { bodies, colliders, index, .. }) = (&members[place], stage);
-        let Some((capsule, filter)) = own.shape else { return };
+        let (capsule, filter) = own.shape;
         let others = |gatherer: &mut Gatherer<'_>| {
             for other in neighbours.iter().map(|&other| &members[other as usize]) {
-                let Some((shape, _)) = other.shape else { continue };
+                let shape = other.shape.0;
                 let source = (Source { shape, firmness: Firmness::Character }, other.id.get());
                 let size = [other.capsule.radius, other.capsule.half];
                 gatherer

@@ -6,6 +6,7 @@ use isostep_kernels::shape::{Geometry, Kind};
 use isostep_math::Float32;
 
 use super::{Loader, bounded};
+use crate::characters::Walker;
 use crate::codec::require;
 use crate::collision::{CAPACITY, Shape};
 use crate::dynamics::{Activity, MassProperties};
@@ -19,6 +20,7 @@ impl Loader<'_> {
     pub(super) fn bodies(&mut self) -> Result<(), Error> {
         let (snapshot, mut parts) = (self.snapshot, Vec::new());
         let mut shapes = snapshot.rows::<ShapeRow>().peekable();
+        let mut walkers = snapshot.keys::<Walker>().peekable();
         snapshot.each(|[id, ..], row: BodyRow| {
             while let Some(shape) =
                 shapes.next_if(|row| !matches!(row, Ok((key, _)) if key[0] != id))
@@ -29,7 +31,8 @@ impl Loader<'_> {
                 let checked = self.shape(&shape).map_err(|error| error.within("a shape"))?;
                 parts.push((ordinal as u32, checked, shape.edited));
             }
-            self.body(id, row, &mut parts)
+            let walks = walkers.next_if(|key| key[0] == id).is_some();
+            self.body(id, (row, walks), &mut parts)
         })?;
         require!(shapes.next().is_none(), "a shape has no body");
         let contacts = &mut self.world.contacts;
@@ -57,7 +60,12 @@ impl Loader<'_> {
         Ok(Shape { rotation, ..ShapeDef::of(&stored).check()? })
     }
 
-    fn body(&mut self, key: u64, row: BodyRow, parts: &mut Vec<Part>) -> Result<(), Error> {
+    fn body(
+        &mut self,
+        key: u64,
+        (row, walks): (BodyRow, bool),
+        parts: &mut Vec<Part>,
+    ) -> Result<(), Error> {
         let BodyRow { position, rotation, velocity, angular_velocity, .. } = row;
         let (id, state) =
             (self.body_id(key)?, BodyState { position, rotation, velocity, angular_velocity });
@@ -84,15 +92,17 @@ impl Loader<'_> {
         let locked = BodyState { position, rotation, ..bodies.states[slot] };
         require!(locked == state, "it moves in a way that is locked");
         bodies.states[slot] = state;
-        self.activity(slot, &row)?;
+        self.activity(slot, &row, walks)?;
         self.attach(id, slot, parts)
     }
 
     /// A body that is to sleep is awake until its contacts and joints are there.
-    fn activity(&mut self, slot: usize, row: &BodyRow) -> Result<(), Error> {
+    fn activity(&mut self, slot: usize, row: &BodyRow, walks: bool) -> Result<(), Error> {
         let bodies = &mut self.world.bodies;
         let kind = bodies.kinds[slot];
-        let moves = (row.velocity.raw(), row.angular_velocity.raw()) != ([0; 3], [0; 3]);
+        // A character that stood still in a step may have been shoved at its end.
+        let moves =
+            (row.velocity.raw() != [0; 3] && !walks) || row.angular_velocity.raw() != [0; 3];
         let possible = match row.sleep {
             Sleep::Awake => kind != BodyKind::Static,
             Sleep::Still => kind != BodyKind::Dynamic && !moves,
