@@ -120,7 +120,7 @@ impl CharacterController {
         };
         let (colliders, index, mut walker) = (&world.colliders, world.index(), self.walker);
         let ground = self.find_ground(world);
-        let shift = ground.map(|slot| walker.shift(*index.pose(slot)));
+        let shift = ground.map(|slot| walker.shift(*index.pose(slot), false));
         let shift = shift.filter(|shift| shift.length() <= walker.build.height());
         if shift.is_none() {
             walker.leave_ground();

@@ -77,13 +77,18 @@ impl Walker {
 
     /// How far its ground carries it by coming to `pose`.
     #[inline]
-    pub fn shift(&self, pose: Pose) -> Offset {
-        let Stand { position, rotation, .. } = self.stand;
+    pub fn shift(&self, pose: Pose, is_loose: bool) -> Offset {
+        let Stand { position, rotation, point, .. } = self.stand;
         if rotation == pose.rotation {
             return pose.position - position;
         }
-        // The centre of the round foot keeps its gap however the ground turns.
-        let foot = self.feet + Offset::from_raw([0, self.build.radius.into(), 0]);
+        // The centre of the round foot keeps its gap however the ground turns. But a small body that
+        // tumbles would swing that round like a sling, so there it follows the point that it touches.
+        let foot = if is_loose {
+            self.centre() + vector_offset(point.into())
+        } else {
+            self.feet + Offset::from_raw([0, self.build.radius.into(), 0])
+        };
         let before = Pose { position, rotation };
         let local = before.to_local(foot);
         pose.to_world(local) - before.to_world(local)

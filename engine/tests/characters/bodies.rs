@@ -188,7 +188,9 @@ fn wading_through_loose_things_launches_neither_them_nor_it() {
         let at = [(n / 6) as f64 * 0.65, size, (n % 6) as f64 * 0.65 - 1.6];
         things.push(world.put(BodyDef::dynamic().at(at), shape.density(between(20.0, 800.0))));
     }
-    let heroes = [-1.0, 0.0, 1.0].map(|z| world.add(walking(v(3.0, 0.0, 0.0)).at([-1.0, 0.0, z])));
+    // Strong enough for a row of the heaviest.
+    let def = walking(v(3.0, 0.0, 0.0)).strength(3000);
+    let heroes = [-1.0, 0.0, 1.0].map(|z| world.add(def.clone().at([-1.0, 0.0, z])));
     for frame in 0..480 {
         world.run(1);
         for &id in things.iter().chain(&heroes) {

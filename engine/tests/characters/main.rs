@@ -9,6 +9,7 @@ mod flight;
 mod input;
 mod platforms;
 mod recovery;
+mod rubble;
 mod slopes;
 mod steps;
 mod support;

@@ -98,8 +98,11 @@ impl Scout<'_> {
                 return Some(crest);
             };
             if self.gait.is_walkable(found.normal) {
-                // A tread may rise from an edge that is within the limit.
-                let within = index == 0 || found.point.y <= highest;
+                // A tread may rise from an edge that is within the limit. A leaning riser may be met
+                // below its edge, so the height there is taken from the tread's plane.
+                let back = flat(found.point - edge.point).dot(found.normal) / found.normal.y;
+                let within =
+                    found.point.y <= highest || (index == 0 && found.point.y + back <= highest);
                 return within.then_some(Footing {
                     normal: found.normal,
                     point: found.point,

@@ -26,6 +26,9 @@ const SINKING: Float32 = float(2.0);
 /// clear for this many frames.
 const LOOK_AHEAD: Float32 = float(2.0);
 
+/// How often the pushes are gone through, so that those on one body come to share the work.
+const PASSES: usize = 4;
+
 /// A force that brings a point of a dynamic body up to a speed, if it is enough.
 #[derive(Clone, Copy)]
 pub(super) struct Push {
@@ -35,6 +38,14 @@ pub(super) struct Push {
     direction: Vec3,
     speed: Float32,
     force: Float32,
+    /// How much of that is in the body's load.
+    applied: Float32,
+}
+
+impl Push {
+    fn weighs(&self) -> bool {
+        self.direction.y < Float32::ZERO
+    }
 }
 
 #[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
@@ -96,17 +107,22 @@ pub(in crate::step) fn walk(
         }
     }
 
-    let (mut pair, mut spent) = ([u32::MAX; 2], Float32::ZERO);
-    for push in pushes.iter().flatten() {
-        let weighs = push.direction.y < Float32::ZERO;
-        if pair != push.slots || weighs {
-            (pair, spent) = (push.slots, Float32::ZERO);
-        }
-        if !weighs {
-            sleepers.wake_body(pair[1] as usize, bodies, contacts);
-        }
-        if bodies.is_awake(pair[1] as usize) {
-            spent += apply(push, push.force - spent, rules.frame, bodies);
+    for push in pushes.iter().flatten().filter(|push| !push.weighs()) {
+        sleepers.wake_body(push.slots[1] as usize, bodies, contacts);
+    }
+    for _ in 0..PASSES {
+        let alike = |a: &Push, b: &Push| (a.slots, a.weighs()) == (b.slots, b.weighs());
+        for pair in pushes.iter_mut().flat_map(|pushes| pushes.chunk_by_mut(alike)) {
+            if !bodies.is_awake(pair[0].slots[1] as usize) {
+                continue;
+            }
+            // A character has one strength for all the parts of a body.
+            let mut spent = pair.iter().fold(Float32::ZERO, |sum, push| sum + push.applied);
+            for push in pair {
+                spent -= push.applied;
+                adjust(push, push.force - spent, rules.frame, bodies);
+                spent += push.applied;
+            }
         }
     }
 }
@@ -118,9 +134,9 @@ fn velocity_at(bodies: &Bodies, slot: usize, point: Position) -> Vec3 {
     velocity_vector(state.velocity) + spin.cross(offset_vector(point - state.position))
 }
 
-/// Adds what is needed of a push, up to `most`, to the body's load, and returns that force. It
-/// counts the load so far, so many characters together drive a body no faster than one.
-fn apply(push: &Push, most: Float32, seconds: Float32, bodies: &mut Bodies) -> Float32 {
+/// Makes a push's part of the body's load what is needed, up to `most`. It counts the rest of the
+/// load, so many characters together drive a body no faster than one.
+fn adjust(push: &mut Push, most: Float32, seconds: Float32, bodies: &mut Bodies) {
     let (slot, direction) = (push.slots[1] as usize, push.direction);
     let (state, response, load) =
         (&bodies.states[slot], &bodies.responses[slot], bodies.loads[slot]);
@@ -129,16 +145,19 @@ fn apply(push: &Push, most: Float32, seconds: Float32, bodies: &mut Bodies) -> F
     let yielding = direction.times(response.inverse_mass.into()).dot(direction) + turning.dot(arm);
     let gain = response.acceleration(&load).dot(direction) + turning.dot(load.torque.into());
     let short = push.speed - velocity_at(bodies, slot, push.point).dot(direction) - gain * seconds;
-    if short <= Float32::ZERO || yielding <= Float32::ZERO || most <= Float32::ZERO {
-        return Float32::ZERO;
+    if yielding <= Float32::ZERO {
+        return;
     }
-    let force = (short / (yielding * seconds)).min(most);
+    let wanted = (push.applied + short / (yielding * seconds)).min(most).max(Float32::ZERO);
+    let force = wanted - std::mem::replace(&mut push.applied, wanted);
+    if force == Float32::ZERO {
+        return;
+    }
     let load = Load {
         force: canonical(load.force + (direction * force).with(Float32::ZERO)),
         torque: canonical(load.torque + (arm * force).with(Float32::ZERO)),
     };
     bodies.set_load(slot, load);
-    force
 }
 
 impl Stage<'_> {
@@ -200,6 +219,7 @@ impl Stage<'_> {
                         direction: press.direction,
                         speed: press.distance / pace.seconds + ahead,
                         force: walker.build.strength,
+                        applied: Float32::ZERO,
                     });
                 }
             });
@@ -226,6 +246,7 @@ impl Stage<'_> {
                 direction: Vec3::new(Float32::ZERO, -Float32::ONE, Float32::ZERO),
                 speed: SINKING,
                 force: walker.build.mass * -pace.gravity.y,
+                applied: Float32::ZERO,
             });
         }
         stored_velocity((own + carried) * (Float32::ONE / pace.seconds)).0

@@ -14,7 +14,7 @@ use crate::dynamics::{Activity, Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
 use crate::rules::Constants;
 use crate::tuning::Tune;
-use crate::{Event, Quantity};
+use crate::{BodyKind, Event, Quantity};
 
 /// No body wakes or comes to rest here, because sleep still works on the islands of this frame.
 #[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
@@ -166,7 +166,7 @@ impl Stage<'_> {
             && self.carries(walker, ground, characters)
         {
             let pose = self.bodies.origin(ground);
-            let shift = walker.shift(pose);
+            let shift = walker.shift(pose, self.bodies.kinds[ground] == BodyKind::Dynamic);
             member.shift =
                 (shift == Offset::ZERO || self.can_follow(walker, ground, shift)).then_some(shift);
             if member.shift.is_some() && pose.rotation != walker.stand.rotation {
