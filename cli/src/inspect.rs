@@ -20,7 +20,7 @@ pub fn scenes() -> Result<()> {
     for scene in Builtin::all() {
         let (name, size, frames) = (scene.name(), scene.size(), scene.frames());
         let (unit, summary) = (scene.unit(), scene.summary());
-        writeln!(out, "{name:<10} {size:>6} {unit:<9} {frames:>4} frames  {summary}")?;
+        writeln!(out, "{name:<17} {size:>6} {unit:<10} {frames:>5} frames  {summary}")?;
     }
     Ok(())
 }

@@ -6,11 +6,13 @@
 
 mod answers;
 mod broad_phase;
+mod crowd;
 mod destination;
 mod diff;
 mod inspect;
 mod join;
 mod lockstep;
+mod overlap;
 mod progress;
 mod record;
 mod replay;

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::answers::Record;
 use crate::broad_phase::BroadPhase;
+use crate::crowd::{Census, Figures};
 use crate::destination::Outputs;
 use crate::progress;
 use crate::start::{Start, StartArgs};
@@ -85,6 +86,8 @@ struct Tally {
     steps: u64,
     body_steps: u64,
     time: Duration,
+    /// If there are agents.
+    crowd: Option<Figures>,
 }
 
 impl Tally {
@@ -112,6 +115,7 @@ fn simulate(
         recorder.write_line(simulation.world())?;
     }
     let mut tally = Tally::default();
+    let mut census = Census::new(simulation.world(), simulation.door())?;
     while tally.steps < frames {
         simulation.prepare()?;
         let start = Instant::now();
@@ -121,6 +125,9 @@ fn simulate(
         let world = simulation.world();
         tally.steps += 1;
         tally.body_steps += world.body_count() as u64;
+        if let Some(census) = &mut census {
+            census.observe(world)?;
+        }
         if let Some(recorder) = &mut recorder {
             recorder.note_events(world)?;
             if world.frame().is_multiple_of(every) || tally.steps == frames {
@@ -130,6 +137,7 @@ fn simulate(
         bar.inc(1);
     }
     recorder.map(Recorder::finish).transpose()?;
+    tally.crowd = census.map(|census| census.figures(simulation.world(), tally.time));
     Ok(tally)
 }
 
@@ -140,13 +148,15 @@ struct Outcome {
     threads: usize,
     hash: String,
     ms_per_step: f64,
+    #[serde(flatten)]
+    crowd: Option<Figures>,
     queries: Vec<Record>,
 }
 
 impl Outcome {
     fn new(world: &World, tally: &Tally, queries: Vec<Record>) -> Self {
         let (frame, threads, hash) = (world.frame(), world.threads(), world.hash().to_string());
-        Self { frame, threads, hash, ms_per_step: tally.ms_per_step(), queries }
+        Self { frame, threads, hash, ms_per_step: tally.ms_per_step(), crowd: tally.crowd, queries }
     }
 }
 
@@ -160,7 +170,12 @@ fn summarise(
     writeln!(out, "scene            {name}")?;
     writeln!(out, "bodies           {}", HumanCount(world.body_count() as u64))?;
     let sets = world.particle_set_ids().into_iter().flat_map(|id| world.particle_set(id));
-    let counts = [("joints", world.joint_count()), ("particles", sets.map(|set| set.len()).sum())];
+    let counts = [
+        ("characters", world.character_ids().len()),
+        ("agents", world.agent_count()),
+        ("joints", world.joint_count()),
+        ("particles", sets.map(|set| set.len()).sum()),
+    ];
     for (name, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
         writeln!(out, "{name:<16} {}", HumanCount(count as u64))?;
     }
@@ -168,6 +183,9 @@ fn summarise(
     writeln!(out, "threads          {}", world.threads())?;
     writeln!(out, "time a step      {:.3} ms", tally.ms_per_step())?;
     writeln!(out, "bodies a second  {}", HumanCount(tally.bodies_per_second()))?;
+    if let Some(crowd) = &tally.crowd {
+        crowd.summarise(out)?;
+    }
     writeln!(out, "state hash       {}", world.hash())?;
     for (index, answer) in answers.iter().enumerate() {
         writeln!(out, "{:<16} {answer}", format!("query[{index}]"))?;

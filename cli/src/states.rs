@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use isostep::math::Rotation;
 use isostep::{BodyId, Event, JointId, World};
 use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -51,10 +52,12 @@ impl Recorder {
     }
 
     pub fn write_line(&mut self, world: &World) -> Result<()> {
+        let mut ids = [world.body_ids(), world.agent_ids()].concat();
+        ids.sort();
         let line = Line {
             frame: world.frame(),
             hash: world.hash().to_string(),
-            bodies: Records { world, ids: world.body_ids(), read: BodyRecord::read },
+            bodies: Records { world, ids, read: BodyRecord::read },
             joints: Records { world, ids: world.joint_ids(), read: JointRecord::read },
             cloths: Records { world, ids: world.particle_set_ids(), read: SetRecord::read },
             events: &self.events,
@@ -83,6 +86,7 @@ fn cannot_write(path: &Path) -> String {
 struct Line<'a> {
     frame: u64,
     hash: String,
+    /// Characters and agents too.
     bodies: Records<'a, BodyId, BodyRecord>,
     joints: Records<'a, JointId, JointRecord>,
     /// Ropes and loose particles too.
@@ -116,19 +120,34 @@ struct BodyRecord {
     angular_velocity: [f64; 3],
     mass: f64,
     asleep: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grounded: Option<bool>,
 }
 
 impl BodyRecord {
     fn read(world: &World, id: BodyId) -> Result<Self, isostep::Error> {
-        let body = world.body(id)?;
+        if let Ok(agent) = world.agent(id) {
+            return Ok(Self {
+                id: id.get(),
+                position: agent.position().to_f64(),
+                rotation: Rotation::IDENTITY.to_f64(),
+                velocity: agent.velocity().to_f64(),
+                angular_velocity: [0.0; 3],
+                mass: agent.mass().to_f64(),
+                asleep: false,
+                grounded: None,
+            });
+        }
+        let (body, character) = (world.body(id)?, world.character(id).ok());
         Ok(Self {
             id: id.get(),
             position: body.position().to_f64(),
             rotation: body.rotation().to_f64(),
             velocity: body.velocity().to_f64(),
             angular_velocity: body.angular_velocity().to_f64(),
-            mass: body.mass().to_f64(),
+            mass: character.map_or(body.mass(), |character| character.mass()).to_f64(),
             asleep: body.is_asleep(),
+            grounded: character.map(|character| character.is_grounded()),
         })
     }
 }

@@ -5,7 +5,7 @@ use isostep::{Axes, BodyDef, BodyId, BodyKind, MassDef, Rules, World};
 use crate::description::{Body, Combine, Contents, Kind, Mass, Settings};
 use crate::place::Fault;
 use crate::workshop::{Workshop, shape_refusal};
-use crate::{joining, weaving};
+use crate::{joining, peopling, weaving};
 
 /// Lets a chain of builder calls skip the values that a scene leaves to the engine.
 pub(crate) trait Builder: Sized {
@@ -49,6 +49,7 @@ pub(crate) fn world(rules: Rules, scene: &Contents, workshop: &Workshop) -> Resu
     for (index, body) in scene.bodies.iter().enumerate() {
         add(&mut world, body, workshop).map_err(|fault| fault.within_entry("body", index))?;
     }
+    peopling::add_all(&mut world, scene)?;
     for (index, joint) in scene.joints.iter().enumerate() {
         joining::add(&mut world, joint).map_err(|fault| fault.within_entry("joint", index))?;
     }

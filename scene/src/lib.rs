@@ -27,6 +27,7 @@ mod error;
 mod file;
 pub mod import;
 mod joining;
+mod peopling;
 mod place;
 mod scene;
 mod shared;
@@ -38,7 +39,9 @@ mod workshop;
 
 pub use answers::Answer;
 pub use builtin::Builtin;
-pub use description::{Body, Geometry, Joint, Kind, ParticleSet, Shape, Sheet};
+pub use description::{
+    Agent, Body, Character, Door, Geometry, Joint, Kind, ParticleSet, Shape, Sheet,
+};
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;

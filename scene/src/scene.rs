@@ -7,7 +7,7 @@ use isostep::Rules;
 
 use crate::builtin::Builtin;
 use crate::definitions;
-use crate::description::{Body, Contents, Joint, ParticleSet};
+use crate::description::{Agent, Body, Character, Contents, Joint, ParticleSet};
 use crate::error::Error;
 use crate::file::{Format, Library, Source};
 use crate::place::Fault;
@@ -101,6 +101,16 @@ impl Scene {
     /// The bodies, in the order written.
     pub fn bodies(&self) -> &[Body] {
         &self.contents.bodies
+    }
+
+    /// The characters, in the order written.
+    pub fn characters(&self) -> &[Character] {
+        &self.contents.characters
+    }
+
+    /// The crowd agents, in the order written.
+    pub fn agents(&self) -> &[Agent] {
+        &self.contents.agents
     }
 
     /// The joints, in the order written.

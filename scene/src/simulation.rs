@@ -6,7 +6,7 @@ use isostep::{BodyId, Command as Call, JointId, Recorder, Rules, Snapshot, World
 
 use crate::answers::{self, Answer, Asking};
 use crate::definitions;
-use crate::description::{Action, Command, JointAction, Order};
+use crate::description::{Action, Command, Door, JointAction, Order};
 use crate::error::Error;
 use crate::joining;
 use crate::place::Fault;
@@ -20,6 +20,7 @@ pub struct Simulation {
     commands: Vec<(usize, Command)>,
     walkers: Vec<Walker>,
     queries: Vec<Asking>,
+    door: Option<Door>,
     /// A frame that is being prepared, how many of its commands are done, and whether all else is.
     progress: Option<(u64, usize, bool)>,
 }
@@ -60,6 +61,7 @@ impl Simulation {
             commands: scene.contents.timetable(),
             walkers: walkers.collect(),
             queries,
+            door: scene.contents.door,
             progress: None,
         })
     }
@@ -72,6 +74,11 @@ impl Simulation {
     /// The world, for setting threads and tuning or making changes of your own.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    /// The door that the agents press through, in a built-in scene that has one.
+    pub fn door(&self) -> Option<Door> {
+        self.door
     }
 
     /// Goes on from a snapshot. The scene supplies any geometry that the snapshot only names, the

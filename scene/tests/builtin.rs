@@ -16,6 +16,8 @@ fn size_of(builtin: &Builtin, size: Option<usize>) -> usize {
     let scene = Scene::builtin(builtin.name(), size).unwrap();
     let particles: usize = scene.particle_sets().map(|set| set.count() as usize).sum();
     match builtin.unit() {
+        "characters" => scene.characters().len(),
+        "agents" => scene.agents().len(),
         "particles" => particles,
         "a side" => particles.isqrt(),
         _ => moving(&scene),

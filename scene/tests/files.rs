@@ -195,14 +195,6 @@ fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
 }
 
 #[test]
-fn features_that_the_engine_lacks_are_refused_by_name() {
-    let missing = "not supported in this version";
-    for list in ["character", "agent"] {
-        assert_refused(toml(&format!("\n[[{list}]]\nid = 1")), 2, list, missing);
-    }
-}
-
-#[test]
 fn a_dynamic_body_needs_a_shape_or_a_mass() {
     assert_refused(toml("[[body]]\nshape = []"), 2, "body[0].shape", "needs a shape");
     assert_refused(toml("\n\n[[body]]"), 3, "body[0].shape", "needs a shape");

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::sync::LazyLock;
 
+use isostep::math::Position;
 use isostep::math::lanes::Backend;
 use isostep::{BodyId, BodyKind, BroadPhase, Counters, Event, Tuning, World};
 use isostep_scene::{Answer, Builtin, Scene, Simulation};
@@ -33,6 +34,12 @@ fn extent(scene: &str) -> (usize, u64) {
         "drapery" => (480, 50),
         "mixed" => (72, 300),
         "shapes" => (100, 60),
+        "characters" => (64, 40),
+        "course" => (8, 120),
+        "agents-crossing" => (150, 60),
+        "agents-circle" => (12, 360),
+        "agents-bottleneck" => (20, 240),
+        "agents-city" => (50, 200),
         _ => panic!("give `{scene}` a size and frames here, then rewrite the golden hashes"),
     }
 }
@@ -108,6 +115,7 @@ impl Fold {
                     self.bytes(&joint.get().to_le_bytes());
                 }
                 Event::Range { body, quantity, .. } => self.event(quantity.name(), &[body]),
+                Event::Arrival { agent, .. } => self.event("arrival", &[agent]),
                 _ => panic!("fold {event:?} into the golden hash"),
             }
         }
@@ -123,17 +131,27 @@ struct Run {
     collisions: usize,
     /// Times that a sleeping body woke.
     wakings: usize,
+    /// How many characters and agents it has, and how many had to turn aside.
+    walkers: usize,
+    swerves: usize,
 }
 
 impl Run {
     fn new(scene: &'static Scene, tuning: &Tuning, threads: usize) -> Self {
         let mut simulation = Simulation::new(scene).unwrap();
-        let (scene, (_, frames)) = (scene.name(), extent(scene.name()));
+        let (described, scene, (_, frames)) = (scene, scene.name(), extent(scene.name()));
         simulation.world_mut().set_tuning(tuning.clone());
         simulation.world_mut().set_threads(threads).unwrap();
 
-        let mut run =
-            Self { scene, fold: Fold::EMPTY, counters: Vec::new(), collisions: 0, wakings: 0 };
+        let mut run = Self {
+            scene,
+            fold: Fold::EMPTY,
+            counters: Vec::new(),
+            collisions: 0,
+            wakings: 0,
+            walkers: described.characters().len() + described.agents().len(),
+            swerves: 0,
+        };
         let mut asleep = BTreeSet::new();
         run.fold.frame(simulation.world());
         for _ in 0..frames {
@@ -150,6 +168,7 @@ impl Run {
                 }
             }
         }
+        run.swerves = swerves(described, simulation.world());
         simulation.answers().unwrap().iter().for_each(|answer| run.fold.answer(answer));
         run
     }
@@ -161,7 +180,7 @@ impl Run {
 
     /// Whether it has bodies alone, which are what packs and large islands share out.
     fn is_rigid(&self) -> bool {
-        self.most(|step| step.particles) == 0
+        self.most(|step| step.particles) + self.walkers == 0
     }
 
     fn most(&self, count: fn(&Counters) -> usize) -> usize {
@@ -176,6 +195,23 @@ fn collisions(world: &World) -> usize {
         _ => false,
     };
     world.events().iter().filter(collides).count()
+}
+
+/// The characters and agents that are off the straight line on which they set out.
+fn swerves(scene: &Scene, world: &World) -> usize {
+    let is_off = |[x, _, z]: [f64; 3], [along_x, along_z]: [f64; 2], now: Position| {
+        let [now_x, _, now_z] = now.to_f64();
+        ((now_x - x) * along_z - (now_z - z) * along_x).abs() > 0.05 * along_x.hypot(along_z)
+    };
+    let characters = scene.characters().iter().filter(|it| {
+        is_off(it.position, it.walk, world.character(BodyId::new(it.id)).unwrap().position())
+    });
+    let agents = scene.agents().iter().filter(|it| {
+        let [x, z] = it.via.first().copied().or(it.goal).unwrap();
+        let heading = [x - it.position[0], z - it.position[2]];
+        is_off(it.position, heading, world.agent(BodyId::new(it.id)).unwrap().position())
+    });
+    characters.count() + agents.count()
 }
 
 fn run_all(tuning: &Tuning, threads: usize) -> Vec<Run> {
@@ -238,6 +274,7 @@ fn every_scene_collides_and_reaches_its_golden_hash() {
             "chains" => run.most(|step| step.joints),
             "cloth" => run.most(|step| step.particles),
             "drapery" => run.most(|step| step.particle_contacts),
+            _ if run.walkers > 0 => run.swerves,
             _ => run.collisions,
         };
         assert!(work > 0, "nothing met in {}", run.scene);

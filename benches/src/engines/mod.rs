@@ -16,7 +16,7 @@ mod rapier_cloth;
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::DVec3;
 use isostep_scene::Scene;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,11 @@ impl Engine {
     }
 
     pub(crate) fn start(self, scene: &Scene, threads: usize) -> Result<Box<dyn Running>> {
+        ensure!(
+            !self.is_peer() || (scene.characters().is_empty() && scene.agents().is_empty()),
+            "the {self} harness cannot make the characters or agents of `{}`",
+            scene.name()
+        );
         Ok(match self {
             Self::Isostep => Box::new(ours::Ours::new(scene, threads, false)?),
             Self::Isostep4 => Box::new(ours::Ours::new(scene, threads, true)?),
@@ -101,5 +106,21 @@ pub(crate) trait Running {
     /// The state hash, from an engine that has one.
     fn hash(&self) -> Option<String> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_peers_refuse_characters_and_agents() {
+        for name in ["characters", "agents-circle"] {
+            let scene = Scene::builtin(name, Some(4)).unwrap();
+            for peer in [Engine::Box3d, Engine::Rapier] {
+                let error = peer.start(&scene, 1).err().unwrap().to_string();
+                assert!(error.contains("cannot make the characters or agents"), "{error}");
+            }
+        }
     }
 }

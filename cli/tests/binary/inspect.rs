@@ -10,7 +10,8 @@ fn every_listed_scene_runs() {
     assert_eq!(
         names.join(" "),
         "crowd crowd100k melee pile pyramids chains terrain cloth ragdolls cart mixed shapes \
-         rigging drapery"
+         rigging drapery characters course agents-crossing agents-circle agents-bottleneck \
+         agents-city"
     );
     for name in names {
         assert_eq!(folder.json(&format!("run {name} --size 60 --frames 3 --json"))["frame"], 3);

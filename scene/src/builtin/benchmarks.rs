@@ -14,7 +14,9 @@ use crate::import::Grid;
 use crate::shared::Shared;
 
 /// In metres a second.
-const WALKING_SPEED: f64 = 1.4;
+pub(super) const WALKING_SPEED: f64 = 1.4;
+pub(super) const HEADINGS: [[f64; 2]; 4] =
+    [[WALKING_SPEED, 0.0], [0.0, WALKING_SPEED], [-WALKING_SPEED, 0.0], [0.0, -WALKING_SPEED]];
 
 /// A linear congruential generator with the constants of Numerical Recipes.
 pub(super) struct Jitter(u32);
@@ -56,7 +58,7 @@ fn on_floor(floor: Body, size: usize) -> Contents {
 }
 
 /// The same, on a box whose top is at zero.
-fn on_ground(half_x: f64, half_z: f64, size: usize) -> Contents {
+pub(super) fn on_ground(half_x: f64, half_z: f64, size: usize) -> Contents {
     on_floor(block([0.0, -1.0, 0.0], [half_x, 1.0, half_z]), size)
 }
 
@@ -91,8 +93,6 @@ pub(super) fn crowd(size: usize) -> Contents {
 
 /// Size keeps the field's sides at about 8 to 5.
 pub(super) fn melee(size: usize) -> Contents {
-    const HEADINGS: [[f64; 2]; 4] =
-        [[WALKING_SPEED, 0.0], [0.0, WALKING_SPEED], [-WALKING_SPEED, 0.0], [0.0, -WALKING_SPEED]];
     let along_z = (size * 5 / 8).isqrt().max(1);
     let along_x = groups_for(size, along_z);
     let half_ground = (along_x as f64 / 2.0).max(200.0);

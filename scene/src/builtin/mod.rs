@@ -5,6 +5,9 @@
 
 mod benchmarks;
 mod cart;
+mod city;
+mod course;
+mod crowds;
 mod drapery;
 mod mixed;
 mod ragdolls;
@@ -36,12 +39,14 @@ pub struct Builtin {
 #[derive(Clone, Copy, Debug)]
 enum Unit {
     Bodies,
+    Characters,
+    Agents,
     Particles,
     /// The particles along each side of a square.
     Side,
 }
 
-static CATALOGUE: [Builtin; 14] = [
+static CATALOGUE: [Builtin; 20] = [
     Builtin {
         name: "crowd",
         summary: "two blocks of steered capsules walk into each other",
@@ -154,10 +159,58 @@ static CATALOGUE: [Builtin; 14] = [
         frames: 300,
         make: drapery::yards,
     },
+    Builtin {
+        name: "characters",
+        summary: "characters, one to a square metre, jostle in four directions",
+        size: 2000,
+        unit: Unit::Characters,
+        frames: 300,
+        make: crowds::characters,
+    },
+    Builtin {
+        name: "course",
+        summary: "a small yard where characters meet stairs, slopes, a turntable and crates",
+        size: course::YARD_CHARACTERS,
+        unit: Unit::Characters,
+        frames: 300,
+        make: course::yards,
+    },
+    Builtin {
+        name: "agents-crossing",
+        summary: "agents, one to a square metre, cross in four directions",
+        size: 100_000,
+        unit: Unit::Agents,
+        frames: 120,
+        make: crowds::crossing,
+    },
+    Builtin {
+        name: "agents-circle",
+        summary: "agents on a circle walk to its far side",
+        size: 250,
+        unit: Unit::Agents,
+        frames: 9000,
+        make: crowds::circle,
+    },
+    Builtin {
+        name: "agents-bottleneck",
+        summary: "agents press through a door of 1 m",
+        size: 200,
+        unit: Unit::Agents,
+        frames: 12_000,
+        make: crowds::bottleneck,
+    },
+    Builtin {
+        name: "agents-city",
+        summary: "agents walk round the blocks of a hilly city, among loose crates",
+        size: 10_000,
+        unit: Unit::Agents,
+        frames: 3600,
+        make: city::city,
+    },
 ];
 
 impl Builtin {
-    /// The most bodies or particles that a built-in scene can be asked for.
+    /// The most bodies, characters, agents or particles that a built-in scene can be asked for.
     pub const MAX_SIZE: usize = 2_000_000;
 
     /// Every built-in scene.
@@ -194,10 +247,13 @@ impl Builtin {
         self.size
     }
 
-    /// What its size counts: moving `bodies`, `particles`, or a square sheet's particles `a side`.
+    /// What its size counts: moving `bodies`, `characters`, `agents`, `particles`, or a square
+    /// sheet's particles `a side`.
     pub fn unit(&self) -> &'static str {
         match self.unit {
             Unit::Bodies => "bodies",
+            Unit::Characters => "characters",
+            Unit::Agents => "agents",
             Unit::Particles => "particles",
             Unit::Side => "a side",
         }
@@ -211,8 +267,8 @@ impl Builtin {
     pub(crate) fn make(&self, size: Option<usize>) -> Result<Contents, Error> {
         let size = size.unwrap_or(self.size);
         let (least, most) = match self.unit {
-            Unit::Bodies | Unit::Particles => (1, Self::MAX_SIZE),
             Unit::Side => (2, Self::MAX_SIZE.isqrt()),
+            _ => (1, Self::MAX_SIZE),
         };
         if !(least..=most).contains(&size) {
             let cause = format!("size must be from {least} to {most} {}, not {size}", self.unit());
@@ -220,9 +276,7 @@ impl Builtin {
         }
         let mut contents = (self.make)(size);
         contents.settings.frames = self.frames;
-        let bodies = contents.bodies.iter_mut().map(|body| &mut body.id);
-        let sets = contents.sets.iter_mut().flatten().map(|set| &mut set.id);
-        for (id, number) in bodies.chain(sets).zip(1..) {
+        for ((_, _, id), number) in contents.ids_mut().zip(1..) {
             *id = number;
         }
         Ok(contents)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use isostep::JointKind;
 
 use crate::description::{
-    Action, Body, Command, Contents, JointAction, Kind, Order, ParticleSet, Shape, Terms,
+    Action, Body, Character, Command, Contents, JointAction, Kind, Order, ParticleSet, Shape, Terms,
 };
 
 /// Half the side of a yard's ground, in metres.
@@ -43,6 +43,10 @@ impl<'a> Yard<'a> {
 
     pub fn add(&mut self, body: Body) -> u64 {
         self.scene.add(Body { position: self.to_world(body.position), ..body })
+    }
+
+    pub fn add_character(&mut self, feet: [f64; 3], walk: [f64; 2]) {
+        self.scene.characters.push(Character::new(self.to_world(feet), walk));
     }
 
     /// The set must be placed in the world already.

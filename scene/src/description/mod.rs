@@ -5,6 +5,7 @@
 
 mod joint;
 mod particles;
+mod people;
 
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ pub use joint::Joint;
 pub(crate) use joint::{Degrees, Goal, Motor, Terms};
 pub(crate) use particles::{Attachment, Link, Pattern, Placed, Tie};
 pub use particles::{ParticleSet, Sheet};
+pub(crate) use people::Traits;
+pub use people::{Agent, Character, Door};
 
 /// The id of an entry that has yet to be given one.
 pub(crate) const UNNUMBERED: u64 = 0;
@@ -310,7 +313,7 @@ pub(crate) struct Command {
 /// An id, and what is done to its owner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
-    /// A set of particles can be removed in this way too.
+    /// Characters, agents and sets of particles take some of these too.
     Body(u64, Action),
     Joint(u64, JointAction),
 }
@@ -342,6 +345,9 @@ pub(crate) const SET_LISTS: [&str; 3] = ["cloth", "rope", "particles"];
 pub(crate) struct Contents {
     pub settings: Settings,
     pub bodies: Vec<Body>,
+    pub characters: Vec<Character>,
+    pub agents: Vec<Agent>,
+    pub door: Option<Door>,
     pub joints: Vec<Joint>,
     /// The sets of each of [`SET_LISTS`].
     pub sets: [Vec<ParticleSet>; 3],
@@ -352,6 +358,23 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
+    /// Each entry that shares the ids of bodies, in the order in which they are given out: its list,
+    /// its index there, and its id.
+    pub fn ids_mut(&mut self) -> impl Iterator<Item = (&'static str, usize, &mut u64)> {
+        fn of<'a, T>(
+            list: &'static str,
+            entries: &'a mut [T],
+            id: fn(&mut T) -> &mut u64,
+        ) -> impl Iterator<Item = (&'static str, usize, &'a mut u64)> {
+            entries.iter_mut().enumerate().map(move |(index, entry)| (list, index, id(entry)))
+        }
+        let sets = SET_LISTS.into_iter().zip(&mut self.sets);
+        of("body", &mut self.bodies, |body| &mut body.id)
+            .chain(of("character", &mut self.characters, |character| &mut character.id))
+            .chain(of("agent", &mut self.agents, |agent| &mut agent.id))
+            .chain(sets.flat_map(|(list, sets)| of(list, sets, |set| &mut set.id)))
+    }
+
     /// Every set of particles, with its list and its index there.
     pub fn sets(&self) -> impl Iterator<Item = (&'static str, usize, &ParticleSet)> {
         SET_LISTS.into_iter().zip(&self.sets).flat_map(|(list, sets)| {

@@ -1,11 +1,11 @@
 //! Gives every entry an id, and checks that each id in a file names exactly one living thing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::joint::check_degrees;
 use super::particles::check_index;
 use super::values::MAX_INTEGER;
-use crate::description::{Action, Contents, JointAction, Order, SET_LISTS, UNNUMBERED};
+use crate::description::{Action, Contents, JointAction, Order, UNNUMBERED};
 use crate::place::Fault;
 
 /// An entry's list, its index there, and its id.
@@ -13,34 +13,33 @@ type Entry<'a> = (&'static str, usize, &'a mut u64);
 
 /// Numbers the entries that have no id, and finds a mistaken one now and not after a long run.
 pub(super) fn settle(contents: &mut Contents) -> Result<(), Fault> {
-    let bodies = contents.bodies.iter_mut().enumerate();
-    let bodies = bodies.map(|(index, body)| ("body", index, &mut body.id));
-    let sets = SET_LISTS.into_iter().zip(&mut contents.sets).flat_map(|(list, sets)| {
-        sets.iter_mut().enumerate().map(move |(index, set)| (list, index, &mut set.id))
-    });
-    number(bodies.chain(sets).collect())?;
+    number(contents.ids_mut().collect())?;
     let joints = contents.joints.iter_mut().enumerate();
     number(joints.map(|(index, joint)| ("joint", index, &mut joint.id)).collect())?;
 
     let counts = contents.sets().map(|(_, _, set)| (set.id, set.count())).collect();
-    let ids = contents.bodies.iter().map(|body| body.id);
-    let lives = Lives::new("body", ids.chain(contents.sets().map(|(_, _, set)| set.id)));
-    let mut register = Register { lives, counts };
+    let agents = contents.agents.iter().map(|agent| agent.id).collect();
+    let lives = Lives::new("body", contents.ids_mut().map(|(_, _, id)| *id));
+    let mut register = Register { lives, counts, agents };
     register.check_references(contents)?;
     check_commands(contents, &mut register)
 }
 
-/// The bodies and the sets of particles.
+/// All that shares the ids of bodies.
 struct Register {
     lives: Lives,
     /// The number of particles in each set.
     counts: HashMap<u64, u64>,
+    agents: HashSet<u64>,
 }
 
 impl Register {
     fn check_body(&self, id: u64) -> Result<(), Fault> {
         if self.counts.contains_key(&id) {
             return Err(Fault::new(format!("this takes a body, and {id} is a set of particles")));
+        }
+        if self.agents.contains(&id) {
+            return Err(Fault::new(format!("this takes a body, and {id} is an agent")));
         }
         self.lives.check(id)
     }
@@ -128,6 +127,12 @@ fn check_commands(contents: &Contents, register: &mut Register) -> Result<(), Fa
             Order::Body(id, Action::Remove) => {
                 register.lives.check(id).map_err(|fault| fault.within("body"))?;
                 register.lives.remove(id, frame);
+            }
+            Order::Body(
+                id,
+                Action::SetPosition(_) | Action::SetVelocity(_) | Action::Impulse(_),
+            ) if register.agents.contains(&id) => {
+                register.lives.check(id).map_err(|fault| fault.within("body"))?;
             }
             Order::Body(id, _) => register.check_body(id).map_err(|fault| fault.within("body"))?,
             Order::Joint(id, action) => {

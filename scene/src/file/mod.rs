@@ -8,6 +8,7 @@ mod joint;
 mod library;
 mod node;
 mod particles;
+mod people;
 mod query;
 mod schema;
 mod shape;

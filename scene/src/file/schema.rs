@@ -3,9 +3,9 @@
 use super::library::Library;
 use super::node::Node;
 use super::source::Section;
-use super::table::{Table, repeated_key, unknown_key, unsupported};
+use super::table::{Table, repeated_key, unknown_key};
 use super::values::{choice, entries, flag, frame, number, numbers, unsigned};
-use super::{body, command, ids, joint, particles, query};
+use super::{body, command, ids, joint, particles, people, query};
 use crate::description::{Combine, Contents, Settings};
 use crate::place::Fault;
 
@@ -50,13 +50,25 @@ impl Reader {
         node: Node<'_>,
         library: &mut Library,
     ) -> Result<(), Fault> {
-        let Contents { settings, bodies, joints, sets, links, commands, queries } =
-            &mut self.contents;
+        let Contents {
+            settings,
+            bodies,
+            characters,
+            agents,
+            joints,
+            sets,
+            links,
+            commands,
+            queries,
+            ..
+        } = &mut self.contents;
         let ([cloths, ropes, loose], list) = (sets, (key, node));
         match key {
             "version" => check_version(node)?,
             "world" => *settings = read_world(node)?,
             "body" => extend(bodies, list, |node, last| body::read(node, last, library))?,
+            "character" => extend(characters, list, |node, _| people::character(node))?,
+            "agent" => extend(agents, list, |node, _| people::agent(node))?,
             "joint" => extend(joints, list, joint::read)?,
             "cloth" => extend(cloths, list, |node, _| particles::cloth(node, library))?,
             "rope" => extend(ropes, list, |node, _| particles::rope(node, library))?,
@@ -64,8 +76,7 @@ impl Reader {
             "link" => extend(links, list, |node, _| particles::link(node))?,
             "command" => extend(commands, list, |node, _| command::read(node))?,
             "query" => extend(queries, list, |node, _| query::read(node, library))?,
-            _ if entries(node, key).is_ok_and(|entries| entries.is_empty()) => {}
-            _ => return Err(unsupported(&format!("`{key}` is"))),
+            _ => unreachable!("`{key}` is among the keys, and has no reader"),
         }
         Ok(())
     }

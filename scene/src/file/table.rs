@@ -89,8 +89,3 @@ pub(super) fn repeated_key(key: &str) -> Fault {
 pub(super) fn missing_key(key: &str) -> Fault {
     Fault::new(format!("the key `{key}` is missing"))
 }
-
-/// The fault of asking for a part of the format that the engine does not have.
-pub(super) fn unsupported(feature: &str) -> Fault {
-    Fault::new(format!("{feature} not supported in this version"))
-}

@@ -1,9 +1,12 @@
-//! Joints and particles: their keys in scene files, and the built-in scenes that have them.
+//! Joints, particles, characters and agents: their keys in scene files, and the built-in scenes that
+//! have them.
 
 mod joint_keys;
 mod jointed_scenes;
 mod particle_keys;
 mod particle_scenes;
+mod people_keys;
+mod people_scenes;
 mod threads;
 
 use std::ops::RangeInclusive;

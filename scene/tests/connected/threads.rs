@@ -12,6 +12,10 @@ fn threads_and_scrambled_tuning_change_no_frame() {
         ("rigging", 690, 45),
         ("cloth", 72, 8),
         ("drapery", 1920, 45),
+        ("characters", 900, 30),
+        ("course", 240, 90),
+        ("agents-crossing", 6000, 20),
+        ("agents-city", 3000, 90),
     ] {
         let scene = Scene::builtin(name, Some(size)).unwrap();
         let hashes = |threads, tuning| -> Vec<_> {

@@ -1,7 +1,8 @@
 //! The importers and the engine on other people's files, from the folder that `ISOSTEP_DATA` names.
 
-#[path = "common/measure.rs"]
+#[path = "../common/measure.rs"]
 mod measure;
+mod walking;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
