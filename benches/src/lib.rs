@@ -12,12 +12,21 @@ mod engines;
 mod judge;
 mod pose;
 mod rays;
+mod snapshots;
 mod trial;
 
 pub use engines::Engine;
 pub use judge::{Penetration, Stretch};
 pub use rays::{RAY_SCENES, Range, Volley};
+pub use snapshots::{Lap, Rollback, Stored};
 pub use trial::{Measurement, SCENES, Trial};
+
+/// The milliseconds that some work takes, and its result.
+fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = std::time::Instant::now();
+    let result = work();
+    (1000.0 * start.elapsed().as_secs_f64(), result)
+}
 
 /// Runs the README's example, from a crate that is never packaged without it.
 #[cfg(doctest)]

@@ -69,6 +69,15 @@ fn rays_find_the_same_hits_on_each_thread_count() {
 }
 
 #[test]
+fn snapshots_report_the_size_that_the_library_writes() {
+    let mut simulation = Simulation::new(&Scene::builtin("pile", Some(100)).unwrap()).unwrap();
+    (0..60).try_for_each(|_| simulation.step()).unwrap();
+    let (text, rows) = report("snapshots --size 100 --frames 60 --rounds 1 --engines isostep");
+    let bytes = simulation.world().snapshot().to_bytes().len();
+    assert_eq!((rows.len(), &rows[3][1]), (4, &bytes.to_string()), "{text}");
+}
+
+#[test]
 fn a_run_that_fails_ends_the_comparison_with_its_cause() {
     let output = compare("--scenes pile --engines isostep --size 99999999");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));

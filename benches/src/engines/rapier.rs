@@ -11,8 +11,8 @@ use super::{Running, rapier_cloth, whole_heights};
 use crate::ball_joint::BallJoint;
 use crate::pose::Pose;
 
-pub(super) struct Rapier {
-    world: PhysicsWorld,
+pub(crate) struct Rapier {
+    pub world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
     cloths: Vec<rp::SoftBodyHandle>,
     walkers: Vec<(RigidBodyHandle, [f32; 2])>,

@@ -3,15 +3,13 @@
 #[cfg(feature = "peers")]
 mod rapier;
 
-use std::time::Instant;
-
 use anyhow::{Result, bail};
 use glam::{DVec3, Vec3};
 use isostep::math::Random;
 use isostep::{Query, World};
 use isostep_scene::{Kind, Scene, Simulation};
 
-use crate::Engine;
+use crate::{Engine, timed};
 
 /// The scenes that rays are cast into by default.
 pub const RAY_SCENES: [&str; 2] = ["pile", "terrain"];
@@ -102,12 +100,6 @@ impl Volley {
         };
         self.distances.iter().zip(&other.distances).filter(agree).count()
     }
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = work();
-    (1000.0 * start.elapsed().as_secs_f64(), result)
 }
 
 /// Steep rays and slanting ones from above the bodies, and level ones from among them, in turn.

@@ -12,6 +12,7 @@ mod rays;
 mod report;
 mod rounds;
 mod scaling;
+mod snapshots;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -39,6 +40,7 @@ fn run(options: &Options) -> Result<()> {
         (None, Mode::Scaling) => scaling::compare(options)?.to_string(),
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),
         (None, Mode::Characters) => characters::compare(options)?.to_string(),
+        (None, Mode::Snapshots) => snapshots::compare(options)?,
         (None, Mode::Rays) => rays::compare(options)?.to_string(),
     };
     Ok(std::io::stdout().write_all(output.as_bytes())?)

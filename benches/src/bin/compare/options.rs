@@ -11,10 +11,10 @@ pub struct Options {
     /// What to measure
     #[arg(value_enum, default_value_t = Mode::Engines)]
     pub mode: Mode,
-    /// Scenes to run [default: all, and in `rays` mode pile and terrain]
+    /// Scenes to run [default: all; in `rays` mode pile and terrain; in `snapshots` mode pile]
     #[arg(long, value_delimiter = ',', value_parser = SCENES)]
     pub scenes: Vec<String>,
-    /// Engines to run [default: isostep, and in `engines` and `rays` modes the peers too]
+    /// Engines to run [default: isostep, and the peers that the mode compares it with]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     engines: Vec<Engine>,
     /// Thread counts to run
@@ -45,6 +45,8 @@ pub enum Mode {
     Hash,
     /// The time that 100,000 rays take, after the last frame
     Rays,
+    /// The time of a checkpoint and a rollback, and the size of a snapshot, after the last frame
+    Snapshots,
     /// The time that a frame of 2,000 characters takes
     Characters,
 }
@@ -56,7 +58,11 @@ fn positive() -> RangedU64ValueParser<usize> {
 impl Options {
     pub fn scenes(&self) -> Vec<&str> {
         let chosen: Vec<_> = self.scenes.iter().map(String::as_str).collect();
-        let usual: &[&str] = if self.mode == Mode::Rays { &RAY_SCENES } else { &SCENES };
+        let usual: &[&str] = match self.mode {
+            Mode::Rays => &RAY_SCENES,
+            Mode::Snapshots => &["pile"],
+            _ => &SCENES,
+        };
         // A size that suits the other scenes would be an enormous sheet.
         let usual = usual.iter().copied().filter(|&scene| scene != "cloth" || self.size.is_none());
         if chosen.is_empty() { usual.collect() } else { chosen }
@@ -67,7 +73,9 @@ impl Options {
             self.engines.clone()
         } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
             vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
-        } else if cfg!(feature = "peers") && matches!(self.mode, Mode::Rays | Mode::Characters) {
+        } else if cfg!(feature = "peers")
+            && matches!(self.mode, Mode::Rays | Mode::Snapshots | Mode::Characters)
+        {
             vec![Engine::Isostep, Engine::Rapier]
         } else {
             vec![Engine::Isostep]
