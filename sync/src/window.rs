@@ -14,12 +14,10 @@ pub(crate) const FRAME_WINDOW: u64 = 1024;
 /// Wide, as one unlucky piece holds up the window for several round trips.
 pub(crate) const STATE_WINDOW: u64 = 4096;
 
-/// A small item rides along in the packets that follow its own, until it has gone this many times.
-/// A loss then costs a frame's wait instead of a round trip.
-const COPIES: u8 = 3;
-const RIDER_BYTES: usize = 256;
-/// Only the newest items ride: the older ones of a burst are not urgent.
-const RIDERS: usize = 8;
+/// A small item rides along in the packets that follow its own, so that a loss costs a frame's wait
+/// instead of a round trip. It goes at most this many times, and in at most this many bytes.
+const COPIES: u8 = 8;
+const RIDER_BYTES: usize = 768;
 
 /// Puts items back in order, and drops the repeats.
 pub(crate) struct Inbox<T> {
@@ -166,14 +164,21 @@ impl Outbox {
         }
     }
 
-    /// Offers the items that are worth a spare corner of a packet.
+    /// Offers the items that are worth a spare corner of a packet, the least sent first, until `put`
+    /// declines one.
     pub fn repeat(&mut self, now: Duration, mut put: impl FnMut(u64) -> Option<usize>) {
-        let older = self.slots.len().saturating_sub(RIDERS);
-        for (sequence, slot) in (self.taken..).zip(&mut self.slots).skip(older) {
-            let rides = slot.copies < COPIES && slot.bytes <= RIDER_BYTES && slot.sent_at < now;
-            if rides && !slot.arrived && put(sequence).is_some() {
-                slot.copies += 1;
+        let rides = |slot: &Slot| {
+            let is_cheap = usize::from(slot.copies + 1) * slot.bytes <= RIDER_BYTES;
+            !slot.arrived && slot.sent_at < now && slot.copies < COPIES && is_cheap
+        };
+        let mut riders: Vec<(u64, &mut Slot)> =
+            (self.taken..).zip(&mut self.slots).filter(|(_, slot)| rides(slot)).collect();
+        riders.sort_by_key(|(_, slot)| slot.copies);
+        for (sequence, slot) in riders {
+            if put(sequence).is_none() {
+                return;
             }
+            slot.copies += 1;
         }
     }
 }

@@ -193,7 +193,9 @@ fn one_flipped_bit_of_one_velocity_is_traced_to_the_frame_body_and_field() {
 #[test]
 fn a_peer_that_drops_at_600_and_returns_at_1800_is_the_same_by_1900_and_stalls_no_one() {
     let calm = Weather { delay: 7, ..Weather::CALM };
-    for (weather, catch_up) in [(calm, 600), (FAR, 600), (FAR, 1800), (Weather::STORM, 1800)] {
+    for (weather, catch_up) in
+        [(calm, 600), (FAR, 600), (FAR, 1800), (Weather::STORM, 600), (Weather::STORM, 1800)]
+    {
         let config = Config::default().last_frame(1900).catch_up(catch_up);
         let mut session = session(config, weather, 3);
         let mut hashes = vec![session.server.simulation().hash()];
@@ -216,7 +218,7 @@ fn a_peer_that_drops_at_600_and_returns_at_1800_is_the_same_by_1900_and_stalls_n
         let returned = &session.members[2];
         println!("at {} with {} loads; most lags {lags:?}", returned.frame(), returned.loads);
         // No further behind than the others have been, for which only the network is to blame.
-        let network_lag = if weather.loss_percent == 0 { 7 } else { 60 };
+        let network_lag = if weather.loss_percent == 0 { 7 } else { 20 };
         assert!(lags[0].max(lags[1]) <= network_lag);
         assert!(1900 - returned.frame() <= lags[0].max(lags[1]));
         assert_eq!(returned.client.simulation().hash(), hashes[returned.frame() as usize]);
