@@ -212,11 +212,10 @@ fn the_sync_test_passes_and_ends_as_a_game_with_no_rollback_does() {
 }
 
 #[test]
-fn the_sync_test_catches_a_change_that_is_not_repeated() {
-    let mut once = Some([0, 1, 0]);
+fn the_sync_test_catches_a_game_that_depends_on_more_than_it_saves() {
     let outcome = sync_test(|game| {
-        if let Some(velocity) = once.take_if(|_| game.world.frame() == 50) {
-            game.world.set_velocity(BodyId::new(30), velocity).unwrap();
+        if game.world.frame() == 50 {
+            game.world.set_velocity(BodyId::new(30), [0, game.rollbacks as i32 % 3, 0]).unwrap();
         }
     });
     let error = outcome.err().unwrap().downcast::<GgrsError>().unwrap();

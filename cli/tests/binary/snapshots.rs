@@ -89,12 +89,12 @@ fn a_bad_snapshot_is_refused_and_no_output_changes() {
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
     folder.write("kept", "earlier");
     for (bytes, cause) in [
-        (Vec::new(), "cut short"),
+        (Vec::new(), "it is empty"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         (changed(good.len() / 2), "damaged"),
         (changed(8), "newer"),
         ([&good[..], b"\n"].concat(), "bytes after"),
-        (DROP.into(), "not a snapshot"),
+        (DROP.into(), "not an Isostep snapshot"),
         (folder.bytes("good.replay"), "a replay"),
     ] {
         folder.write("bad.snap", bytes);

@@ -9,7 +9,6 @@ mod geometry;
 mod merging;
 mod refusals;
 mod replays;
-#[cfg(feature = "serde")]
 mod serialization;
 #[path = "../behaviour/support.rs"]
 #[allow(dead_code)]
