@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use isostep::math::Position;
 use isostep::math::lanes::Backend;
-use isostep::{BodyId, BodyKind, BroadPhase, Counters, Event, Tuning, World};
+use isostep::{BodyId, BodyKind, BroadPhase, Counters, Event, Snapshot, Tuning, World};
 use isostep_scene::{Answer, Builtin, Scene, Simulation};
 
 /// A scene's size and frames: enough for lasting contact, and few enough for an emulator.
@@ -62,9 +62,9 @@ static GOLDEN: LazyLock<String> = LazyLock::new(|| {
 fn rewrite() -> String {
     let mut text = String::from(
         "# Written by golden.rs; see docs/determinism.md before changing it.\n\
-         # scene     size  frames  hash\n",
+         # scene            size  frames  hash              snapshot\n",
     );
-    text.extend(run_all(&Tuning::default(), 1).iter().map(|run| run.row() + "\n"));
+    text.extend(run_all(&Tuning::default(), 1, false).iter().map(|run| run.row() + "\n"));
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden.txt");
     let unfinished = format!("{path}.{}", std::process::id());
     fs::write(&unfinished, &text).unwrap();
@@ -126,6 +126,8 @@ impl Fold {
 struct Run {
     scene: &'static str,
     fold: Fold,
+    /// The bytes of its snapshot halfway, which x86-64 wrote for the golden file.
+    saved: Fold,
     counters: Vec<Counters>,
     /// Contacts that began between two dynamic bodies.
     collisions: usize,
@@ -137,15 +139,19 @@ struct Run {
 }
 
 impl Run {
-    fn new(scene: &'static Scene, tuning: &Tuning, threads: usize) -> Self {
+    fn new(scene: &'static Scene, tuning: &Tuning, threads: usize, reloads: bool) -> Self {
         let mut simulation = Simulation::new(scene).unwrap();
         let (described, scene, (_, frames)) = (scene, scene.name(), extent(scene.name()));
-        simulation.world_mut().set_tuning(tuning.clone());
-        simulation.world_mut().set_threads(threads).unwrap();
+        let set_up = |world: &mut World| {
+            world.set_tuning(tuning.clone());
+            world.set_threads(threads).unwrap();
+        };
+        set_up(simulation.world_mut());
 
         let mut run = Self {
             scene,
             fold: Fold::EMPTY,
+            saved: Fold::EMPTY,
             counters: Vec::new(),
             collisions: 0,
             wakings: 0,
@@ -154,7 +160,16 @@ impl Run {
         };
         let mut asleep = BTreeSet::new();
         run.fold.frame(simulation.world());
-        for _ in 0..frames {
+        for frame in 0..frames {
+            if frame == frames / 2 {
+                let bytes = simulation.world().snapshot().to_bytes();
+                run.saved.bytes(&bytes);
+                if reloads {
+                    let loaded = World::from_snapshot(&Snapshot::from_bytes(&bytes).unwrap());
+                    *simulation.world_mut() = loaded.unwrap();
+                    set_up(simulation.world_mut());
+                }
+            }
             simulation.step().unwrap();
             let world = simulation.world();
             run.fold.frame(world);
@@ -175,7 +190,10 @@ impl Run {
 
     fn row(&self) -> String {
         let (size, frames) = extent(self.scene);
-        format!("{:<10} {size:>5} {frames:>7}  {:016x}", self.scene, self.fold.0)
+        format!(
+            "{:<17} {size:>5} {frames:>7}  {:016x}  {:016x}",
+            self.scene, self.fold.0, self.saved.0
+        )
     }
 
     /// Whether it has bodies alone, which are what packs and large islands share out.
@@ -214,14 +232,17 @@ fn swerves(scene: &Scene, world: &World) -> usize {
     characters.count() + agents.count()
 }
 
-fn run_all(tuning: &Tuning, threads: usize) -> Vec<Run> {
-    SCENES.iter().map(|scene| Run::new(scene, tuning, threads)).collect()
+fn run_all(tuning: &Tuning, threads: usize, reloads: bool) -> Vec<Run> {
+    SCENES.iter().map(|scene| Run::new(scene, tuning, threads, reloads)).collect()
 }
 
-/// Runs every scene, and holds the results to the golden file, row for row.
 fn golden_runs(tuning: &Tuning, threads: usize) -> Vec<Run> {
+    held_to_golden(tuning, run_all(tuning, threads, false))
+}
+
+/// Holds the results to the golden file, row for row.
+fn held_to_golden(tuning: &Tuning, runs: Vec<Run>) -> Vec<Run> {
     let golden: Vec<_> = GOLDEN.lines().filter(|line| !line.starts_with('#')).collect();
-    let runs = run_all(tuning, threads);
     let rows: Vec<_> = runs.iter().map(Run::row).collect();
     assert!(
         rows == golden,
@@ -311,8 +332,9 @@ fn the_other_broad_phases_reach_the_golden_hashes() {
 }
 
 #[test]
-fn scrambled_tuning_on_three_threads_reaches_the_golden_hashes() {
-    let widths = lane_widths(&golden_runs(&Tuning::scrambled(1), 3));
+fn scrambled_tuning_on_three_threads_and_a_reload_halfway_reach_the_golden_hashes() {
+    let tuning = Tuning::scrambled(1);
+    let widths = lane_widths(&held_to_golden(&tuning, run_all(&tuning, 3, true)));
     assert_eq!(widths, available_widths());
     // `.ci/targets` reads this line to check that each leg ran on what it claims.
     let (arch, simd) = (std::env::consts::ARCH, instruction_set());
