@@ -6,6 +6,7 @@
 #![cfg_attr(not(feature = "peers"), forbid(unsafe_code))]
 #![deny(unsafe_code)]
 
+pub mod agents;
 mod ball_joint;
 pub mod characters;
 mod engines;

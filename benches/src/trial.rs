@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use isostep_scene::{ParticleSet, Scene};
 use serde::{Deserialize, Serialize};
 
+use crate::agents;
 use crate::engines::Engine;
 use crate::judge::{self, Penetration, Stretch};
 
@@ -21,7 +22,7 @@ const STRETCH_FRAMES: u64 = 10;
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// One of [`SCENES`].
+    /// One of [`SCENES`], or [`agents::SCENE`].
     pub scene: String,
     /// The scene's size, if not its usual one.
     pub size: Option<usize>,
@@ -50,6 +51,8 @@ pub struct Measurement {
     pub joint_gap_mm: Option<f64>,
     /// The stretch of the scene's sheet, if it has one.
     pub stretch: Option<Stretch>,
+    /// The share of a lone walker's distance that a crowd of agents covered.
+    pub headway: Option<f64>,
     /// The state hash after the last step, from an engine that has one.
     pub hash: Option<String>,
 }
@@ -60,6 +63,9 @@ impl Trial {
     /// # Errors
     /// If the trial is malformed, the engine is not in this build, or it fails.
     pub fn run(&self) -> Result<Measurement> {
+        if self.scene == agents::SCENE {
+            return agents::run(self);
+        }
         ensure!(SCENES.contains(&self.scene.as_str()), "`{}` is not a benchmark scene", self.scene);
         ensure!(self.engine.can_run(&self.scene), "{} cannot run `{}`", self.engine, self.scene);
         // The description stays in memory to the end, so it adds the same to every engine's peak.
@@ -98,13 +104,14 @@ impl Trial {
             penetration: judge::penetration(&scene, &poses)?,
             joint_gap_mm: judge::widest_gap_mm(&scene, &poses)?,
             stretch: Stretch::over(&stretches),
+            headway: None,
             hash: engine.hash(),
         })
     }
 }
 
 /// Linux only. Unlike `getrusage`, this figure does not inherit the parent process's peak.
-fn peak_resident_mb() -> Option<f64> {
+pub(crate) fn peak_resident_mb() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     let kilobytes: f64 = line.split_whitespace().next()?.parse().ok()?;

@@ -51,6 +51,17 @@ fn cloth_reports_its_stretch_and_leaves_box3d_out() {
 }
 
 #[test]
+fn agents_walk_without_overlap_at_two_sizes_and_end_on_one_hash_for_each() {
+    let (text, rows) = report("agents --size 100 --frames 30 --rounds 1 --engines isostep");
+    assert!(rows.iter().map(|row| &row[2]).eq(["100", "1000", "100", "1000"]), "{text}");
+    for row in &rows {
+        let headway: f64 = row[7].trim_end_matches('%').parse().unwrap();
+        assert!(row[6].parse::<f64>().unwrap() < 1.0 && (50.0..100.0).contains(&headway), "{text}");
+    }
+    assert!(text.contains("- met: every run of Isostep of one size ends on one hash"), "{text}");
+}
+
+#[test]
 fn scaling_and_hash_modes_give_a_row_and_a_verdict_for_each_thread_count() {
     for (arguments, verdict) in
         [("scaling", "over 3 frames"), ("hash --scenes pile", "of a step, ")]

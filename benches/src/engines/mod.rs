@@ -34,17 +34,19 @@ pub enum Engine {
     Box3d,
     /// Rapier
     Rapier,
+    /// The ORCA of dodgy_2d, which only runs the crowd of agents
+    Dodgy,
 }
 
 impl Engine {
     /// Whether this is another project's engine, and so needs the `peers` feature.
     pub fn is_peer(self) -> bool {
-        matches!(self, Self::Box3d | Self::Rapier)
+        matches!(self, Self::Box3d | Self::Rapier | Self::Dodgy)
     }
 
     /// Whether it has what the benchmark scene of this name needs.
     pub fn can_run(self, scene: &str) -> bool {
-        (self, scene) != (Self::Box3d, "cloth")
+        (self, scene) != (Self::Box3d, "cloth") && self != Self::Dodgy
     }
 
     pub(crate) fn start(self, scene: &Scene, threads: usize) -> Result<Box<dyn Running>> {
@@ -60,8 +62,10 @@ impl Engine {
             Self::Box3d => Box::new(box3d::Box3d::new(scene, threads)?),
             #[cfg(feature = "peers")]
             Self::Rapier => Box::new(rapier::Rapier::new(scene, threads)?),
+            #[cfg(feature = "peers")]
+            Self::Dodgy => anyhow::bail!("{self} has no bodies"),
             #[cfg(not(feature = "peers"))]
-            Self::Box3d | Self::Rapier => {
+            Self::Box3d | Self::Rapier | Self::Dodgy => {
                 anyhow::bail!("{self} is not in this build; run `cargo compare` to include it")
             }
         })
@@ -75,6 +79,7 @@ impl fmt::Display for Engine {
             Self::Isostep4 => "Isostep (4 lanes)",
             Self::Box3d => "Box3D",
             Self::Rapier => "Rapier",
+            Self::Dodgy => "dodgy_2d",
         })
     }
 }

@@ -93,7 +93,7 @@ fn depths(parts: &[Part]) -> BTreeMap<(usize, usize), f64> {
     depths
 }
 
-fn summarise(mut depths: Vec<f64>) -> Penetration {
+pub(crate) fn summarise(mut depths: Vec<f64>) -> Penetration {
     depths.sort_by(f64::total_cmp);
     let Some(max) = depths.last() else { return Penetration::default() };
     let p99 = depths[(depths.len() * 99).div_ceil(100) - 1];

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod agents;
 mod characters;
 mod engines;
 mod hash_cost;
@@ -37,6 +38,7 @@ fn run(options: &Options) -> Result<()> {
     let output = match (&options.trial, options.mode) {
         (Some(trial), _) => serde_json::to_string(&serde_json::from_str::<Trial>(trial)?.run()?)?,
         (None, Mode::Engines) => engines::compare(options)?.to_string(),
+        (None, Mode::Agents) => agents::compare(options)?.to_string(),
         (None, Mode::Scaling) => scaling::compare(options)?.to_string(),
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),
         (None, Mode::Characters) => characters::compare(options)?.to_string(),

@@ -41,6 +41,8 @@ pub enum Mode {
     Engines,
     /// The cost of a crowd ten times as large, over the same frames
     Scaling,
+    /// The time that a frame of 100,000 crowd agents takes, and of a million
+    Agents,
     /// The cost of the state hash as a share of a step
     Hash,
     /// The time that 100,000 rays take, after the last frame
@@ -71,6 +73,8 @@ impl Options {
     pub fn engines(&self) -> Vec<Engine> {
         if !self.engines.is_empty() {
             self.engines.clone()
+        } else if cfg!(feature = "peers") && self.mode == Mode::Agents {
+            vec![Engine::Isostep, Engine::Box3d, Engine::Dodgy]
         } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
             vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
         } else if cfg!(feature = "peers")

@@ -9,7 +9,7 @@ use crate::report::{Report, Target};
 use crate::rounds::interleave;
 
 /// Ten times the bodies may cost this many times as much.
-const LIMIT: f64 = 12.0;
+pub const LIMIT: f64 = 12.0;
 
 pub fn compare(options: &Options) -> Result<Report> {
     ensure!(options.scenes.is_empty(), "scaling always runs the crowds, so it takes no --scenes");
