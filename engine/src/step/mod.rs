@@ -122,7 +122,7 @@ nodes! {
         SortAgents "sort agents" = agents::sort,
             reads [rules, tuning, frame, agents], writes [agent_grid];
         MoveAgents "move agents" = agents::walk,
-            reads [rules, tuning, frame, bodies, colliders, proxies, agents, agent_grid],
+            reads [rules, tuning, frame, bodies, characters, colliders, proxies, agents, agent_grid],
             writes [agent_moves];
         CommitAgents "commit agents" = agents::commit,
             reads [tuning, agent_grid, agent_moves], writes [agents];

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use crate::measure::*;
 
-/// Runs until all have arrived, with no overlap on the way, and returns the seconds taken.
+/// Runs until all have arrived, with no overlap on the way.
 #[track_caller]
-fn until_all_arrive(world: &mut World, most: f64, case: &str) -> f64 {
+fn until_all_arrive(world: &mut World, most: f64, case: &str) {
     while !world.all_arrived() {
         for _ in 0..if world.agent_count() > 20 { 10 } else { 1 } {
             world.step().unwrap();
@@ -14,7 +14,6 @@ fn until_all_arrive(world: &mut World, most: f64, case: &str) -> f64 {
         assert!(world.overlap() < 1e-3, "{case}: {} at {}", world.overlap(), world.frame());
         assert!(world.frame() as f64 <= most * f64::from(world.hz()), "{case}: some never arrive");
     }
-    world.frame() as f64 / f64::from(world.hz())
 }
 
 fn circle(rules: Rules, count: usize, across: f64, def: impl Fn(usize) -> AgentDef) -> World {
@@ -90,8 +89,7 @@ fn agents_on_a_circle_all_arrive() {
             let (across, case) = (16.0 * radius, format!("{count} of {radius} m at {speed} m/s"));
             let def = |_| AgentDef::default().radius(radius).speed(speed);
             let mut world = circle(Rules::default().hz(hz), count, across, def);
-            let time = until_all_arrive(&mut world, 2.0 * (2.0 * across / speed) + 2.0, &case);
-            println!("{case}: {:.2}", time / (2.0 * across / speed));
+            until_all_arrive(&mut world, 2.0 * (2.0 * across / speed) + 2.0, &case);
         }
     }
 }
@@ -102,12 +100,9 @@ fn a_large_circle_of_mixed_sizes_and_speeds_clears_its_middle() {
         let def = AgentDef::default().radius(0.2 + 0.1 * (index % 4) as f64);
         def.speed(1.0 + 0.25 * (index % 5) as f64)
     };
-    println!(
-        "{}",
-        until_all_arrive(&mut circle(Rules::default(), 150, 28.0, mixed), 120.0, "mixed")
-    );
+    until_all_arrive(&mut circle(Rules::default(), 150, 28.0, mixed), 120.0, "mixed");
     let mut alike = circle(Rules::default(), 250, 30.0, |_| AgentDef::default());
-    println!("{}", until_all_arrive(&mut alike, 110.0, "alike"));
+    until_all_arrive(&mut alike, 110.0, "alike");
 }
 
 #[test]
@@ -118,7 +113,16 @@ fn two_blocks_swap_places_through_each_other() {
         let (x, z) = ((index % 10) as f64, (index / 10 % 10) as f64);
         world.join(person([side * 10.0 + x, z]).goal([x - side * 10.0, z]));
     }
-    println!("{}", until_all_arrive(&mut world, 60.0, "blocks"));
+    until_all_arrive(&mut world, 60.0, "blocks");
+}
+
+#[test]
+fn those_who_share_a_goal_all_have_their_turn_at_it() {
+    let mut world = plaza(Rules::default());
+    for index in 0..30 {
+        world.join(person([f64::from(4 + index % 6), f64::from(index / 6)]).goal([0, 0]));
+    }
+    until_all_arrive(&mut world, 90.0, "one goal");
 }
 
 /// Sends a crowd through a door in the wall x = 0, and returns how many pass in a second.
@@ -156,7 +160,6 @@ fn through_a_door(
         let time = world.frame() as f64 / 60.0;
         assert!(time < 10.0 + 3.0 * count as f64 / speed, "{case}: {left} are left");
         if left == 0 {
-            println!("{case}: {}", count as f64 / time);
             return count as f64 / time;
         }
     }
@@ -197,7 +200,6 @@ fn those_who_stand_make_way_and_are_otherwise_still() {
         world.step().unwrap();
         assert!(world.overlap() < 1e-3 && world.frame() < 60 * 40);
     }
-    println!("{}", world.frame());
 }
 
 #[test]

@@ -24,8 +24,8 @@ fn its_feet_follow_rolling_terrain_exactly() {
 }
 
 #[test]
-fn it_climbs_44_degrees_and_not_47() {
-    for (degrees, climbs) in [(20.0f64, true), (44.0, true), (47.0, false), (70.0, false)] {
+fn it_climbs_44_degrees_and_not_46() {
+    for (degrees, climbs) in [(20.0f64, true), (44.0, true), (46.0, false), (70.0, false)] {
         let (turn, rise) =
             (about([0.0, 0.0, 1.0], degrees.to_radians()), degrees.to_radians().tan());
         let tilted = BodyDef::fixed().at(rotate(turn, [8.0, -1.0, 0.0])).rotation(turn);
@@ -155,6 +155,22 @@ fn a_platform_carries_it_along_up_and_around() {
             let relative = sub(world.pace(agent), world.velocity(platform));
             assert_near(length(relative), 3.0, 0.01);
         }
+    }
+}
+
+#[test]
+fn a_turning_platform_that_is_put_elsewhere_or_removed_leaves_it_where_it_was() {
+    let changes: [Change; 2] =
+        [|world, id| world.set_position(id, [90, 0, 0]), |world, id| world.remove_body(id)];
+    for change in changes {
+        let mut world = plaza(Rules::default());
+        let def = BodyDef::kinematic().angular_velocity([0, 2, 0]);
+        let platform = world.put(def, ShapeDef::cuboid([2.0, 0.2, 2.0]));
+        let agent = world.join(AgentDef::default().at([0.0, 0.2, 0.0]));
+        world.run(10);
+        change(&mut world, platform).unwrap();
+        world.run(30);
+        assert!(length(world.feet(agent)) < 1e-3, "{:?}", world.feet(agent));
     }
 }
 

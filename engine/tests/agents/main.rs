@@ -3,6 +3,7 @@
 
 mod bodies;
 mod changes;
+mod characters;
 mod crowds;
 mod determinism;
 mod ground;

@@ -79,6 +79,24 @@ impl Layout {
     }
 }
 
+/// A cube of 1,024 m. Agents whose regions do not adjoin are no neighbours.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Region([i32; 3]);
+
+impl Region {
+    /// The one that holds a position.
+    #[inline]
+    pub fn of(position: Position) -> Self {
+        Self(position.raw().map(|raw| (raw >> 30) as i32))
+    }
+
+    #[inline(always)]
+    pub(super) fn adjoins(&self, other: &Self) -> bool {
+        let near = |axis: usize| self.0[axis].abs_diff(other.0[axis]) <= 1;
+        near(0) & near(1) & near(2)
+    }
+}
+
 /// Agents sorted by cell.
 #[derive(Clone, Copy)]
 pub struct Grid<'a> {
@@ -90,8 +108,9 @@ pub struct Grid<'a> {
     pub walkers: &'a [Walker],
     /// The largest radius among them.
     pub widest: Float32,
-    /// Some are so far apart that a [`Walker`]'s coordinates cannot tell them from neighbours.
-    pub vast: bool,
+    /// Each one's region, if some are so far apart that a [`Walker`]'s coordinates cannot tell them
+    /// from neighbours. Otherwise it is empty.
+    pub regions: &'a [Region],
 }
 
 impl Grid<'_> {

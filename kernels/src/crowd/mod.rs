@@ -13,7 +13,7 @@ mod steer;
 
 use bytemuck::{Pod, Zeroable};
 pub use flat::Flat;
-pub use grid::{Grid, Layout};
+pub use grid::{Grid, Layout, Region};
 use isostep_math::{Float32, Position, Velocity};
 pub use route::{Pulse, Walker};
 pub use slide::{Fence, slide};

@@ -7,6 +7,9 @@ use crate::convert::float;
 
 /// Steering takes no velocity for faster than this, which keeps its sums within their range.
 const FASTEST: Float32 = float(100.0);
+/// Within this many radii of its goal, one that has arrived gives way to all who walk. That is the
+/// room which some hundreds need if they share a goal.
+const RESTING: Float32 = float(24.0);
 
 /// The length of a frame, in the forms that agents use.
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +108,7 @@ impl Walker {
             if last {
                 sight = sight.min(distance + profile.radius);
             }
-            let rests = stride.has(Stride::ARRIVED) && distance < profile.radius * float(4.0);
+            let rests = stride.has(Stride::ARRIVED) && distance < profile.radius * RESTING;
             (heading * speed, if rests || speed == ZERO { Flat::zero() } else { heading })
         } else {
             let preferred = Flat::from_raw(profile.preferred);

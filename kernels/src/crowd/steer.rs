@@ -13,13 +13,13 @@ use isostep_math::Float32;
 use isostep_math::lanes::{Backend, Integers, Kernel, Lanes, Mask, dispatch};
 
 use super::route::parting;
-use super::{Fence, Flat, Grid, PARTING_SPEED, Profile, Pulse, SLOP, Stride, Walker};
+use super::{Fence, Flat, Grid, PARTING_SPEED, Profile, Pulse, SLOP, Walker};
 use crate::convert::{UNIT_PER_RAW, float};
 
 /// The most agents that are steered together.
 pub const BATCH: usize = 8;
 
-/// These four are shares of the sum of two radii. Agents aim to pass at this distance.
+/// These five are shares of the sum of two radii. Agents aim to pass at this distance.
 const BERTH: Float32 = float(1.15);
 /// One that is this far to the right counts as dead ahead, so two that meet head on both keep right.
 const KEEP_RIGHT: Float32 = float(0.1);
@@ -27,14 +27,17 @@ const KEEP_RIGHT: Float32 = float(0.1);
 const CLOSE: Float32 = float(0.6);
 /// The gap that it then leaves.
 const SPACE: Float32 = float(0.15);
+/// The gap that two who stand leave, through which a walker's push reaches those beyond them.
+const ELBOW_ROOM: Float32 = float(0.05);
+/// How much more firmly one gives way to another that goes the same way, which keeps a queue from
+/// locking into an arch at a door.
+const DEFERENCE: Float32 = float(1.5);
 /// Scales a sidestep. Intents show only half of it, so at two it clears one who does not help.
 const URGENCY: Float32 = float(2.0);
 /// How much a walker gives way to one that stands.
 const COURTESY: Float32 = float(0.3);
 /// The longest move in a frame for which neighbours are looked for, in metres.
 const LONGEST_MOVE: Float32 = float(100.0);
-/// Agents this many raw units apart, 1,024 m, are no neighbours, and any nearer have exact offsets.
-const REMOTE: i64 = 1 << 30;
 
 /// What an agent would do if there were only agents.
 #[derive(Clone, Debug, Default)]
@@ -67,10 +70,10 @@ impl Steering {
         &mut self,
         backend: Backend,
         (grid, batch): (&Grid<'_>, Range<usize>),
-        (strides, profiles): (&[Stride], &[Profile]),
+        profiles: &[Profile],
         pulse: &Pulse,
     ) {
-        dispatch(backend, Job { steering: self, grid, batch, strides, profiles, pulse });
+        dispatch(backend, Job { steering: self, grid, batch, profiles, pulse });
     }
 }
 
@@ -78,7 +81,6 @@ struct Job<'a> {
     steering: &'a mut Steering,
     grid: &'a Grid<'a>,
     batch: Range<usize>,
-    strides: &'a [Stride],
     profiles: &'a [Profile],
     pulse: &'a Pulse,
 }
@@ -227,15 +229,12 @@ impl Job<'_> {
         let (zero, one) = (L::zero(), L::of(1.0));
         let per_sight = one / (own.sight * own.sight);
         let (mut sum, mut terms, mut count) = (Tally::<L>::new(VELOCITIES), 0, 0);
-        let here = self.strides[first.slot as usize].position;
+        let here = grid.regions.get(places.start);
         for run in runs.iter() {
             let others = &grid.walkers[run.start as usize..run.end as usize];
             for (place, other) in run.clone().zip(others) {
-                if grid.vast {
-                    let apart = (self.strides[other.slot as usize].position - here).raw();
-                    if apart[0].abs().max(apart[1].abs()).max(apart[2].abs()) > REMOTE {
-                        continue;
-                    }
+                if here.is_some_and(|here| !here.adjoins(&grid.regions[place as usize])) {
+                    continue;
                 }
                 let (way, level) = own.way_to(other);
                 let (square, radii) = (way.dot(way), own.radius + L::splat(other.radius));
@@ -303,9 +302,12 @@ impl Job<'_> {
             let other_walks = half.less(heading.dot(heading));
             let shared = own.heading + heading;
             let behind = normal.dot(shared + shared.right() * L::of(0.1));
-            let share = (half + behind * L::of(2.0)).clamp(zero, one);
+            let alike = own.heading.dot(heading);
+            let share = (half + behind * L::of(4.0)).clamp(zero, one)
+                * (one + alike.max(zero) * L::splat(DEFERENCE));
             let share = L::select(walks, L::select(other_walks, share, L::splat(COURTESY)), one);
-            let space = L::select(walks | other_walks, radii * L::splat(SPACE), -L::splat(SLOP));
+            let space =
+                radii * L::select(walks | other_walks, L::splat(SPACE), L::splat(ELBOW_ROOM));
             let allowed = own.pace * (gap - space) / (radii * L::splat(CLOSE - SPACE));
             let coming = Flat::select(
                 walks | !other_walks,
@@ -313,8 +315,7 @@ impl Job<'_> {
                 Flat::splat(other.intent),
             );
             let excess = ((own.preferred - coming).dot(normal) - allowed).clamp(zero, L::of(100.0));
-            let opposed = (-own.heading.dot(heading)).max(zero);
-            let away = normal.right() * opposed - normal;
+            let away = normal.right() * (-alike).max(zero) - normal;
             yielding.add(away * L::select(near, excess * share, zero));
 
             let depth = L::select(near, (-gap - L::splat(SLOP)).clamp(zero, one), zero);
@@ -325,7 +326,14 @@ impl Job<'_> {
             let mut fenced = (near & gap.less(own.step + own.step)).bits() & used;
             if fenced != 0 {
                 let (x, z) = (store(normal.x), store(normal.z));
-                let limit = store(gap.max(zero) * half);
+                // Those who are pressed together can move off together.
+                let retreat = Flat::splat(other.velocity).dot(normal).max(zero);
+                let pressed = gap.less(-L::splat(SLOP + SLOP));
+                let limit = store(L::select(
+                    pressed,
+                    retreat * L::splat(self.pulse.frame),
+                    gap.max(zero) * half,
+                ));
                 while fenced != 0 {
                     let lane = fenced.trailing_zeros() as usize;
                     let normal = Flat::new(x[lane], z[lane]);

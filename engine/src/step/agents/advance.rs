@@ -10,6 +10,7 @@ use isostep_math::lanes::Vec3;
 use isostep_math::{Aabb, Float32, Offset, Position, Velocity};
 use smallvec::SmallVec;
 
+use super::dodge::{NOTICE, dodge};
 use super::level::{Level, Nearby};
 use super::pushes::Pusher;
 use super::{Findings, route};
@@ -120,7 +121,8 @@ impl<'a> Mover<'a> {
         let Pulse { frame, rate, .. } = *self.pulse;
         let (mut feet, mut carried) = (stride.position, Vec3::zero());
         if stride.ground != 0 {
-            carried = self.level.carry(BodyId::new(stride.ground), feet, frame) * rate;
+            carried =
+                self.level.carry(BodyId::new(stride.ground), (feet, profile.radius), frame) * rate;
             carried = self.limited(carried, profile);
             feet += vector_offset(carried * frame);
         }
@@ -217,9 +219,15 @@ impl<'a> Mover<'a> {
             let (Scratch { barriers, walls, .. }, bodies) = (&mut *self.scratch, self.level.bodies);
             // A wall is found early enough for a push out of another not to end inside it.
             let mut reach = start.step + profile.radius * float(0.25);
-            if owner.yields {
+            let theirs = || {
                 let [x, _, z] = bodies.states[owner.slot as usize].velocity.raw();
-                reach += start.step + Flat::from_raw([x, z]).length() * self.pulse.frame;
+                Flat::from_raw([x, z])
+            };
+            let walks = !owner.fixed && self.level.characters.place(owner.slot as usize).is_some();
+            if owner.yields {
+                reach += start.step + theirs().length() * self.pulse.frame;
+            } else if walks {
+                reach += NOTICE;
             }
             walls.clear();
             shape.obstacle.walls(&stance, reach, |wall| walls.push(wall));
@@ -236,6 +244,10 @@ impl<'a> Mover<'a> {
                 } else if !owner.fixed && wall.gap < ZERO {
                     approach = pusher.approach(owner.slot, &stance, &wall)
                         + start.carried.dot(wall.normal);
+                }
+                if walks && wall.gap < NOTICE {
+                    let closing = wish.wanted + start.carried - theirs();
+                    velocity = dodge(velocity, (&wall, closing), profile, self.pulse);
                 }
                 barriers.push(Barrier { wall, fixed: owner.fixed, approach });
             }

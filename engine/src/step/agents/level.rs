@@ -5,6 +5,7 @@ use isostep_kernels::crowd::level::Obstacle;
 use isostep_math::lanes::Vec3;
 use isostep_math::{Aabb, Distance, Float32, Position};
 
+use crate::characters::Characters;
 use crate::collision::{Colliders, Owner, Proxies};
 use crate::dynamics::Bodies;
 use crate::{BodyId, Filter};
@@ -16,6 +17,7 @@ const WARNING: Distance = Distance::from_raw(1 << 19);
 #[derive(Clone, Copy)]
 pub(super) struct Level<'a> {
     pub bodies: &'a Bodies,
+    pub characters: &'a Characters,
     pub colliders: &'a Colliders,
     pub proxies: &'a Proxies,
 }
@@ -38,7 +40,7 @@ impl<'a> Level<'a> {
         slots: &mut Vec<u32>,
         nearby: &mut smallvec::SmallVec<[Nearby<'a>; 16]>,
     ) {
-        let Self { bodies, colliders, proxies } = *self;
+        let Self { bodies, colliders, proxies, .. } = *self;
         slots.clear();
         proxies.overlapping(bounds, true, |slot| slots.push(slot));
         proxies.overlapping(&bounds.expanded(WARNING), false, |slot| slots.push(slot));
@@ -60,14 +62,26 @@ impl<'a> Level<'a> {
         }
     }
 
-    /// How far the last frame took the point of a body that was at `point`, if the body still exists.
-    pub fn carry(&self, body: BodyId, point: Position, frame: Float32) -> Vec3 {
+    /// How far the last frame took the point of a body that was at `point`. That is nowhere if the
+    /// body is gone, or has been put so far away that it cannot be under an agent of this radius.
+    pub fn carry(
+        &self,
+        body: BodyId,
+        (point, radius): (Position, Float32),
+        frame: Float32,
+    ) -> Vec3 {
         let Ok(slot) = self.bodies.slot(body) else { return Vec3::zero() };
         let state = &self.bodies.states[slot];
         let travel = Vec3::from(rate_chunk(state.velocity.raw(), UNIT_PER_RAW * frame));
         let turn = Vec3::from(rate_chunk(state.angular_velocity.raw(), UNIT_PER_RAW * frame));
         // Cayley's form of the rotation keeps the distance from the axis, so a rider does not drift.
         let (half, lever) = (turn * float(0.5), offset_vector(point - state.position) + travel);
+        let beyond = lever.length() - (radius + radius);
+        let shapes = self.bodies.records[slot].shapes.iter();
+        let mut parts = shapes.map(|&shape| &self.colliders.hot[shape as usize]);
+        if !parts.any(|part| beyond <= part.reach + part.outer_radius) {
+            return Vec3::zero();
+        }
         let across = half.cross(lever);
         travel
             + (across + half.cross(across)) * (float(2.0) / (Float32::ONE + half.length_squared()))

@@ -4,6 +4,7 @@
 //! were when the frame began. The results go back to their slots, and last the bodies are pushed.
 
 mod advance;
+mod dodge;
 mod level;
 mod pushes;
 mod route;
@@ -20,6 +21,7 @@ use pushes::Push;
 pub(crate) use sort::AgentGrid;
 
 use crate::agents::{Agents, aim};
+use crate::characters::Characters;
 use crate::collision::{Colliders, Proxies};
 use crate::dynamics::{Bodies, Contacts, Sleepers};
 use crate::events::Events;
@@ -79,6 +81,7 @@ pub(super) fn walk(
     tune: &Tune,
     frame: &u64,
     bodies: &Bodies,
+    characters: &Characters,
     colliders: &Colliders,
     proxies: &Proxies,
     agents: &Agents,
@@ -90,8 +93,7 @@ pub(super) fn walk(
         return;
     }
     let (grid, pulse) = (grid.view(), &Pulse::new(rules.hz, *frame));
-    let (records, level) =
-        ((&*agents.strides, &*agents.profiles), Level { bodies, colliders, proxies });
+    let level = Level { bodies, characters, colliders, proxies };
     moves.strides.resize(agents.len(), Stride::default());
     let partition = tasks.split(agents.len(), tune.grain(96));
     let parts = (chunks(&mut moves.strides, partition), moves.work.lend(partition.count()));
@@ -109,7 +111,12 @@ pub(super) fn walk(
                 prefetch(&agents.strides[walker.slot as usize]);
                 prefetch(&agents.profiles[walker.slot as usize]);
             }
-            steering.run(tune.packing.backend, (&grid, first..first + count), records, pulse);
+            steering.run(
+                tune.packing.backend,
+                (&grid, first..first + count),
+                &agents.profiles,
+                pulse,
+            );
             let walkers = &grid.walkers[first..first + count];
             mover.advance(walkers, &mut steering.wishes, &mut strides[done..done + count]);
             done += count;

@@ -25,9 +25,7 @@ pub(super) fn mind_wall(
     }
     let Some(route) = route else { return };
     let way = Flat::between(stride.position.raw(), route[usize::from(stride.leg) - 1]);
-    if way.dot(wall.normal) > profile.radius * float(0.9)
-        && way.length() < profile.sight() * float(3.0)
-    {
+    if way.dot(wall.normal) > profile.radius * float(0.9) {
         stride.detour = LONGEST_DETOUR * pulse.moment;
     }
 }

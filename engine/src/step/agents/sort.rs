@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use isostep_kernels::convert::float;
-use isostep_kernels::crowd::{Grid, Layout, Pulse, Walker};
+use isostep_kernels::crowd::{Grid, Layout, Pulse, Region, Walker};
 use isostep_math::lanes::prefetch;
 use isostep_math::{Aabb, Float32};
 use isostep_schedule::{Outputs, Partition, Tasks, chunks, ranges};
@@ -29,7 +29,7 @@ pub(crate) struct AgentGrid {
     /// By slot: where the agent is among the walkers. Each is written by one task.
     pub(super) places: Vec<AtomicU32>,
     widest: Float32,
-    vast: bool,
+    regions: Vec<Region>,
     /// Each task's agents, band after band.
     entries: Vec<Entry>,
     shares: Outputs<Share>,
@@ -55,8 +55,9 @@ struct Band {
 
 impl AgentGrid {
     pub(super) fn view(&self) -> Grid<'_> {
-        let Self { layout, widest, vast, .. } = *self;
-        Grid { layout, starts: &self.starts, walkers: &self.walkers, widest, vast }
+        let Self { layout, widest, .. } = *self;
+        let Self { starts, walkers, regions, .. } = self;
+        Grid { layout, starts, walkers, widest, regions }
     }
 
     /// For one or more agents.
@@ -83,7 +84,8 @@ impl AgentGrid {
             let totals = self.band_starts[1..].iter_mut().zip(&share.ends);
             totals.for_each(|(total, &end)| *total += end as usize);
         }
-        self.vast = bounds.size().raw().into_iter().any(|size| size > VAST);
+        let vast = bounds.size().raw().into_iter().any(|size| size > VAST);
+        self.regions.resize(if vast { count } else { 0 }, Region::default());
         self.gather(tasks, (agents, pulse), partition, (band_bits, bands));
         self.widest = self.bands.iter().map(|band| band.widest).fold(Float32::ZERO, Float32::max);
     }
@@ -130,14 +132,15 @@ impl AgentGrid {
         (bits, bands): (u32, usize),
     ) {
         let Self { layout, entries, shares, band_starts, places, .. } = self;
-        let cells = self.starts.len() - 1;
+        let (cells, placed) = (self.starts.len() - 1, self.regions.len());
         let parts = (
             ranges(&mut self.starts, bands, |band| cells.min(band << bits)),
             ranges(&mut self.sorted, bands, |band| band_starts[band]),
             ranges(&mut self.walkers, bands, |band| band_starts[band]),
+            ranges(&mut self.regions, bands, |band| band_starts[band].min(placed)),
             self.bands.lend(bands),
         );
-        tasks.for_each(bands, parts, |band, (starts, sorted, walkers, found)| {
+        tasks.for_each(bands, parts, |band, (starts, sorted, walkers, regions, found)| {
             let pieces = shares.iter().enumerate().map(|(task, Share { ends, .. })| {
                 let start = band.checked_sub(1).map_or(0, |before| ends[before]);
                 &entries[partition.range(task)][start as usize..ends[band] as usize]
@@ -171,6 +174,9 @@ impl AgentGrid {
                     sorted[index],
                     pulse,
                 );
+                if let Some(region) = regions.get_mut(index) {
+                    *region = Region::of(agents.strides[slot].position);
+                }
                 places[slot].store((first + index) as u32, Ordering::Relaxed);
                 widest = widest.max(agents.profiles[slot].radius);
             }
