@@ -66,7 +66,7 @@ impl Agents {
             ground_velocity: Planar(stride.carried.map(i64::from)),
         };
         let (Profile { radius, height, step_height, speed, mass, .. }, route) =
-            (*profile, self.routes[slot].as_deref().unwrap_or_default());
+            (*profile, self.route(slot).unwrap_or_default());
         let own = AgentProfileRow {
             radius,
             height,

@@ -125,7 +125,7 @@ nodes! {
             reads [rules, tuning, frame, bodies, characters, colliders, proxies, agents, agent_grid],
             writes [agent_moves];
         CommitAgents "commit agents" = agents::commit,
-            reads [tuning, agent_grid, agent_moves], writes [agents];
+            reads [tuning, frame, agent_grid], writes [agents, agent_moves];
         PushBodies "push bodies" = agents::push,
             reads [agent_moves], writes [bodies, contacts, sleepers, events, agent_pushes];
         Merge "merge events" = merge_events,

@@ -90,16 +90,13 @@ impl World {
         velocities: &[[T; 2]],
     ) -> Result<(), Error> {
         check_length("velocities", velocities.len(), agents)?;
-        let mut slots = self.agents.slots_of(agents);
         let mut changes = Vec::with_capacity(agents.len());
-        for (index, (slot, velocity)) in slots.by_ref().zip(velocities).enumerate() {
-            let preferred = check_preferred(velocity.map(Into::into));
-            changes.push((slot? as u32, preferred.map_err(|error| input::in_item(error, index))?));
+        for (index, (rank, &[x, z])) in self.agents.ranks_of(agents).zip(velocities).enumerate() {
+            let preferred = check_preferred([x.into(), z.into()]);
+            let preferred = preferred.map_err(|error| input::in_item(error, index))?;
+            changes.push((rank.map_err(Error::UnknownAgent)? as u32, preferred));
         }
-        drop(slots);
-        for (slot, preferred) in changes {
-            self.agents.set_preferred(slot as usize, preferred);
-        }
+        self.agents.set_preferred(&changes);
         Ok(())
     }
 
@@ -155,8 +152,8 @@ impl World {
         read: impl Fn(&Stride) -> T,
     ) -> Result<(), Error> {
         check_length(field, values.len(), agents)?;
-        for (slot, value) in self.agents.slots_of(agents).zip(values) {
-            *value = read(&self.agents.strides[slot?]);
+        for (rank, value) in self.agents.ranks_of(agents).zip(values) {
+            *value = read(self.agents.stride_in_turn(rank.map_err(Error::UnknownAgent)?));
         }
         Ok(())
     }

@@ -225,6 +225,7 @@ impl Job<'_> {
         if close.len() < candidates {
             close.resize(candidates, 0);
         }
+        let close = &mut close[..];
 
         let (zero, one) = (L::zero(), L::of(1.0));
         let per_sight = one / (own.sight * own.sight);
@@ -242,16 +243,17 @@ impl Job<'_> {
                 close[count] = place;
                 count += usize::from((level & square.less(closeness * closeness)).any());
 
+                // These three lengths are all scaled by the closing speed, which saves a division.
                 let closing = own.intent - Flat::splat(other.intent);
-                let per_speed = one / (closing.dot(closing) + L::of(1e-12)).sqrt();
-                let ahead = (way.dot(closing) * per_speed).max(zero);
-                let aside = (way.z * closing.x - way.x * closing.z) * per_speed
-                    - radii * L::splat(KEEP_RIGHT);
-                let lacking = (radii * L::splat(BERTH) - aside.abs()).max(zero);
+                let speed_squared = closing.dot(closing) + L::of(1e-12);
+                let (ahead, breadth) = (way.dot(closing).max(zero), radii * speed_squared.sqrt());
+                let aside = way.z * closing.x - way.x * closing.z - breadth * L::splat(KEEP_RIGHT);
+                let lacking = (breadth * L::splat(BERTH) - aside.abs()).max(zero);
                 let fade = L::select(level, (one - square * per_sight).max(zero), zero);
                 // The share of the closing speed to turn aside is what it lacks over how far ahead
                 // they meet. That is eased to nothing for one that is already abreast.
-                let turn = lacking * fade * ahead / (ahead * ahead + radii * radii);
+                let turn =
+                    lacking * (fade * ahead / (ahead * ahead + radii * radii * speed_squared));
                 sum.add(closing.right() * L::select(aside.less(zero), turn, -turn));
                 terms += 1;
             }

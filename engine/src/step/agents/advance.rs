@@ -111,7 +111,7 @@ impl<'a> Mover<'a> {
         let bounds = boxes.fold(starts[0].bounds, |all, start| all.union(&start.bounds));
         self.level.find(&bounds, &mut self.scratch.slots, &mut self.nearby);
         for (lane, walker) in walkers.iter().enumerate() {
-            strides[lane] = self.advance_one(walker, &starts[lane], &mut wishes[lane]);
+            self.advance_one(walker, &starts[lane], &mut wishes[lane], &mut strides[lane]);
         }
     }
 
@@ -159,21 +159,27 @@ impl<'a> Mover<'a> {
     }
 
     #[inline(always)]
-    fn advance_one(&mut self, walker: &Walker, start: &Start, wish: &mut Wish) -> Stride {
+    fn advance_one(
+        &mut self,
+        walker: &Walker,
+        start: &Start,
+        wish: &mut Wish,
+        stride: &mut Stride,
+    ) {
         let (agents, slot) = (self.agents, walker.slot as usize);
-        let (mut stride, profile) = (agents.strides[slot], &agents.profiles[slot]);
-        let aimed = aim(&stride);
+        *stride = agents.strides[slot];
+        let (profile, aimed) = (&agents.profiles[slot], aim(stride));
         let stance = stance(start.feet, profile, metres(stride.footing.into()));
 
         self.scratch.barriers.clear();
         let mut velocity = wish.velocity;
         if self.nearby.iter().any(|shape| shape.obstacle.rises_into(&stance)) {
             velocity = self.find_barriers(profile, start, &stance, wish);
-            velocity = velocity + self.mind_walls(&mut stride, walker, start);
+            velocity = velocity + self.mind_walls(stride, walker, start);
         }
         let (moved, velocity) = self.slide(profile, start, wish, (velocity, stride.footing < 0));
         let feet = start.feet + vector_offset(moved.at(ZERO));
-        self.set_down(&mut stride, profile, start, (Stance { feet, ..stance }, velocity));
+        self.set_down(stride, profile, start, (Stance { feet, ..stance }, velocity));
 
         if stride.has(Stride::ROUTED) {
             let wanted = walker.preferred.dot(walker.heading);
@@ -184,11 +190,10 @@ impl<'a> Mover<'a> {
             } else {
                 stride.stalled.saturating_sub(1)
             };
-            if route::follow(&mut stride, profile, &agents.routes[slot], aimed) {
+            if route::follow(stride, profile, || agents.route(slot), aimed) {
                 self.findings.arrivals.push(BodyId::new(profile.id));
             }
         }
-        stride
     }
 
     /// The stance with which an agent meets a shape.
@@ -258,13 +263,13 @@ impl<'a> Mover<'a> {
     /// Has an agent with a route find its way off the walls that it touches. Returns a change of
     /// velocity.
     fn mind_walls(&self, stride: &mut Stride, walker: &Walker, start: &Start) -> Flat {
-        let slot = walker.slot as usize;
-        let (records, mut head_on) =
-            ((&self.agents.profiles[slot], &self.agents.routes[slot]), false);
+        let (slot, mut head_on) = (walker.slot as usize, false);
+        let routed = stride.has(Stride::ROUTED);
         let touching = self.scratch.barriers.iter().filter(|it| it.wall.gap < start.step + SLOP);
-        for Barrier { wall, fixed, .. } in touching.filter(|_| records.1.is_some()) {
+        for Barrier { wall, fixed, .. } in touching.filter(|_| routed) {
             head_on |= walker.heading.dot(wall.normal) > Float32::ONE - VEER * VEER;
-            if *fixed {
+            if *fixed && let Some(points) = self.agents.route(slot) {
+                let records = (&self.agents.profiles[slot], points);
                 route::mind_wall(stride, records, (wall, walker.heading), self.pulse);
             }
         }
@@ -361,12 +366,13 @@ impl<'a> Mover<'a> {
         stride.velocity = Velocity::from_raw(
             self.limited(velocity, profile).to_array().map(|part| raw_distance(part) as i32),
         );
-        let position = (stance.feet + Offset::from_raw([0, raw_distance(rise), 0])).raw();
-        let held = position.map(|raw| raw.clamp(-POSITION_LIMIT, POSITION_LIMIT));
-        if held != position {
+        let [x, y, z] = (stance.feet + Offset::from_raw([0, raw_distance(rise), 0])).raw();
+        stride.position = Position::from_raw([x, y, z]);
+        if x.abs().max(y.abs()).max(z.abs()) > POSITION_LIMIT {
             self.note_range(profile, Quantity::Position);
+            let held = [x, y, z].map(|raw| raw.clamp(-POSITION_LIMIT, POSITION_LIMIT));
+            stride.position = Position::from_raw(held);
         }
-        stride.position = Position::from_raw(held);
     }
 }
 

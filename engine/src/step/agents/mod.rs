@@ -4,23 +4,23 @@
 //! were when the frame began. The results go back to their slots, and last the bodies are pushed.
 
 mod advance;
+mod commit;
 mod dodge;
 mod level;
 mod pushes;
 mod route;
 mod sort;
 
-use std::sync::atomic::Ordering;
-
 use advance::Mover;
-use isostep_kernels::crowd::{BATCH, Pulse, Steering, Stride, Walker};
+pub(super) use commit::commit;
+use isostep_kernels::crowd::{BATCH, Profile, Pulse, Steering, Stride, Walker};
 use isostep_math::lanes::prefetch;
 use isostep_schedule::{Outputs, Tasks, chunks};
 use level::Level;
 use pushes::Push;
 pub(crate) use sort::AgentGrid;
 
-use crate::agents::{Agents, aim};
+use crate::agents::{Agents, LOOK_AHEAD};
 use crate::characters::Characters;
 use crate::collision::{Colliders, Proxies};
 use crate::dynamics::{Bodies, Contacts, Sleepers};
@@ -29,8 +29,6 @@ use crate::rules::Constants;
 use crate::tuning::Tune;
 use crate::{BodyId, Event};
 
-/// How many agents early their records are fetched.
-const LOOK_AHEAD: usize = 16;
 /// The agents of a batch are within this many raw units of its first along each axis: 16 m.
 const BATCH_SPAN: i64 = 1 << 24;
 
@@ -40,6 +38,8 @@ pub(crate) struct AgentMoves {
     /// In the order of the grid.
     strides: Vec<Stride>,
     work: Outputs<Work>,
+    /// Columns to exchange for the agents' own, when they change slots.
+    spare: (Vec<Profile>, Vec<u32>),
 }
 
 /// Every task's pushes, together.
@@ -134,33 +134,6 @@ fn batch_length(walkers: &[Walker], agents: &Agents) -> usize {
         walker.cell >> 16 == row && x.abs().max(y.abs()).max(z.abs()) <= BATCH_SPAN
     };
     walkers.iter().take(BATCH).take_while(joins).count()
-}
-
-pub(super) fn commit(
-    tasks: &Tasks,
-    tune: &Tune,
-    grid: &AgentGrid,
-    moves: &AgentMoves,
-    agents: &mut Agents,
-) {
-    let partition = tasks.split(agents.len(), tune.grain(2048));
-    let Agents { strides, profiles, routes, .. } = agents;
-    let parts = (chunks(strides, partition), chunks(profiles, partition));
-    tasks.for_each(partition.count(), parts, |task, (strides, profiles)| {
-        let range = partition.range(task);
-        let (places, routes) = (&grid.places[range.clone()], &routes[range]);
-        let moved = |index: usize| &moves.strides[places[index].load(Ordering::Relaxed) as usize];
-        for (index, stride) in strides.iter_mut().enumerate() {
-            prefetch(moved((index + LOOK_AHEAD).min(places.len() - 1)));
-            let before = aim(stride);
-            *stride = *moved(index);
-            if aim(stride) != before
-                && let Some(route) = &routes[index]
-            {
-                profiles[index].target = route[aim(stride)];
-            }
-        }
-    });
 }
 
 /// Passes on what the agents did to bodies, and what they have to report.

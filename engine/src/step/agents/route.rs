@@ -5,7 +5,7 @@ use isostep_kernels::crowd::level::Wall;
 use isostep_kernels::crowd::{Flat, Profile, Pulse, Stride};
 use isostep_math::Float32;
 
-use crate::agents::{Route, aim};
+use crate::agents::aim;
 
 /// A waypoint is passed within this many metres.
 const PASSING: Float32 = float(0.5);
@@ -16,14 +16,13 @@ const LONGEST_DETOUR: u16 = 4;
 /// beside it. It would otherwise slide along that wall towards its goal, and away from the door.
 pub(super) fn mind_wall(
     stride: &mut Stride,
-    (profile, route): (&Profile, &Option<Route>),
+    (profile, route): (&Profile, &[[i64; 2]]),
     (wall, heading): (&Wall, Flat),
     pulse: &Pulse,
 ) {
     if stride.leg == 0 || stride.detour > 0 || heading.dot(wall.normal) < float(0.3) {
         return;
     }
-    let Some(route) = route else { return };
     let way = Flat::between(stride.position.raw(), route[usize::from(stride.leg) - 1]);
     if way.dot(wall.normal) > profile.radius * float(0.9) {
         stride.detour = LONGEST_DETOUR * pulse.moment;
@@ -33,10 +32,10 @@ pub(super) fn mind_wall(
 /// Passes the waypoints that an agent has reached, given the one it was heading for. Returns whether
 /// it has just arrived.
 #[inline]
-pub(super) fn follow(
+pub(super) fn follow<'a>(
     stride: &mut Stride,
     profile: &Profile,
-    route: &Option<Route>,
+    route: impl FnOnce() -> Option<&'a [[i64; 2]]>,
     aimed: usize,
 ) -> bool {
     let position = stride.position.raw();
@@ -49,7 +48,7 @@ pub(super) fn follow(
     if !reached && stride.detour == 0 && aim(stride) == aimed {
         return false;
     }
-    let Some(route) = route else { return false };
+    let Some(route) = route() else { return false };
     if stride.detour > 0 {
         // It is back once it is on the waypoint, or has brushed past it.
         let (waypoint, [x, _, z]) = (route[aim(stride)], stride.velocity.raw());

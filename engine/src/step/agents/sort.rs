@@ -9,8 +9,7 @@ use isostep_math::lanes::prefetch;
 use isostep_math::{Aabb, Float32};
 use isostep_schedule::{Outputs, Partition, Tasks, chunks, ranges};
 
-use super::LOOK_AHEAD;
-use crate::agents::Agents;
+use crate::agents::{Agents, LOOK_AHEAD};
 use crate::tuning::Tune;
 
 /// A band has about this many agents at most, so that it is sorted within a core's cache.
