@@ -31,6 +31,23 @@ fn it_wakes_and_pushes_a_light_crate_but_not_a_heavy_one() {
 }
 
 #[test]
+fn with_a_goal_it_works_its_way_round_a_crate_of_any_mass() {
+    for mass in [2.0, 20.0, 60.0, 5000.0] {
+        for (aside, speed) in [(0.0, 1.4), (0.4, 0.7), (-0.9, 4.0)] {
+            let mut world = plaza(Rules::default());
+            crate_of(&mut world, mass, [2.0, 0.4, aside]);
+            world.put(BodyDef::fixed().at([9, 1, 0]), ShapeDef::cuboid([0.5, 1.0, 9.0]));
+            let agent = world.join(person([0.0, 0.0]).speed(speed).goal([7, 0]));
+            while !world.all_arrived() {
+                world.skip(1);
+                let most = (3.0 + 14.0 / speed) * 60.0;
+                assert!((world.frame() as f64) < most, "{mass} {speed}: {:?}", world.feet(agent));
+            }
+        }
+    }
+}
+
+#[test]
 fn several_move_what_one_cannot_and_fling_nothing() {
     for (mass, least) in [(200.0, 0.5), (0.5, 3.0)] {
         let mut world = plaza(Rules::default());

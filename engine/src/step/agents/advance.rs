@@ -1,7 +1,7 @@
 //! One agent's frame: carried by its ground, slid along whatever is in the way, and set down again.
 
 use isostep_kernels::body::POSITION_LIMIT;
-use isostep_kernels::convert::{float, metres, raw_distance, vector_offset};
+use isostep_kernels::convert::{float, metres, offset_vector, raw_distance, vector_offset};
 use isostep_kernels::crowd::level::{Stance, Support, Wall};
 use isostep_kernels::crowd::{
     BATCH, Fence, Flat, PARTING_SPEED, Profile, Pulse, SLOP, Stride, Walker, Wish, slide,
@@ -43,6 +43,8 @@ struct Barrier {
     fixed: bool,
     /// How fast it comes at the agent, if nothing can stop it.
     approach: Float32,
+    /// The way to its body's centre of mass, if that is dynamic.
+    centre: Option<Flat>,
 }
 
 /// An agent once its ground has carried it.
@@ -254,26 +256,44 @@ impl<'a> Mover<'a> {
                     let closing = wish.wanted + start.carried - theirs();
                     velocity = dodge(velocity, (&wall, closing), profile, self.pulse);
                 }
-                barriers.push(Barrier { wall, fixed: owner.fixed, approach });
+                let centre = owner.yields.then(|| {
+                    Flat::of(offset_vector(
+                        bodies.states[owner.slot as usize].position - stance.feet,
+                    ))
+                });
+                barriers.push(Barrier { wall, fixed: owner.fixed, approach, centre });
             }
         }
         velocity
     }
 
-    /// Has an agent with a route find its way off the walls that it touches. Returns a change of
-    /// velocity.
+    /// Has an agent with a route find its way off the walls that it touches, and round the loose
+    /// bodies that slow it, which no route could allow for. Returns a change of velocity.
     fn mind_walls(&self, stride: &mut Stride, walker: &Walker, start: &Start) -> Flat {
-        let (slot, mut head_on) = (walker.slot as usize, false);
-        let routed = stride.has(Stride::ROUTED);
+        if !stride.has(Stride::ROUTED) {
+            return Flat::zero();
+        }
+        let (slot, Walker { heading, preferred, .. }) = (walker.slot as usize, *walker);
+        let [x, _, z] = stride.velocity.raw();
+        let lost = (preferred - Flat::from_raw([x, z])).dot(heading);
+        let lost = lost.max(ZERO).min(preferred.dot(heading));
+        let (mut head_on, mut round) = (false, Flat::zero());
         let touching = self.scratch.barriers.iter().filter(|it| it.wall.gap < start.step + SLOP);
-        for Barrier { wall, fixed, .. } in touching.filter(|_| routed) {
-            head_on |= walker.heading.dot(wall.normal) > Float32::ONE - VEER * VEER;
+        for Barrier { wall, fixed, centre, .. } in touching {
+            let facing = heading.dot(wall.normal);
+            if let Some(centre) = centre {
+                let side = if centre.dot(heading.right()) > ZERO { -lost } else { lost };
+                round = round + wall.normal.right() * (side * facing.max(ZERO));
+                continue;
+            }
+            head_on |= facing > Float32::ONE - VEER * VEER;
             if *fixed && let Some(points) = self.agents.route(slot) {
                 let records = (&self.agents.profiles[slot], points);
-                route::mind_wall(stride, records, (wall, walker.heading), self.pulse);
+                route::mind_wall(stride, records, (wall, heading), self.pulse);
             }
         }
-        walker.preferred.right() * if head_on { VEER * self.pulse.response } else { ZERO }
+        (round.capped(lost) + preferred.right() * if head_on { VEER } else { ZERO })
+            * self.pulse.response
     }
 
     /// Returns the agent's move over its ground, and its velocity after that.
