@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use isostep_scene::{ParticleSet, Scene};
 use serde::{Deserialize, Serialize};
 
-use crate::agents;
 use crate::engines::Engine;
 use crate::judge::{self, Penetration, Stretch};
+use crate::{agents, characters};
 
 /// The built-in scenes that use only what the engines' harnesses pass on.
 pub const SCENES: [&str; 8] =
@@ -22,7 +22,7 @@ const STRETCH_FRAMES: u64 = 10;
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// One of [`SCENES`], or [`agents::SCENE`].
+    /// One of [`SCENES`], [`agents::SCENE`] or [`characters::SCENE`].
     pub scene: String,
     /// The scene's size, if not its usual one.
     pub size: Option<usize>,
@@ -51,7 +51,7 @@ pub struct Measurement {
     pub joint_gap_mm: Option<f64>,
     /// The stretch of the scene's sheet, if it has one.
     pub stretch: Option<Stretch>,
-    /// The share of a lone walker's distance that a crowd of agents covered.
+    /// The share of a lone walker's distance that a crowd covered.
     pub headway: Option<f64>,
     /// The state hash after the last step, from an engine that has one.
     pub hash: Option<String>,
@@ -65,6 +65,9 @@ impl Trial {
     pub fn run(&self) -> Result<Measurement> {
         if self.scene == agents::SCENE {
             return agents::run(self);
+        }
+        if self.scene == characters::SCENE {
+            return characters::run(self);
         }
         ensure!(SCENES.contains(&self.scene.as_str()), "`{}` is not a benchmark scene", self.scene);
         ensure!(self.engine.can_run(&self.scene), "{} cannot run `{}`", self.engine, self.scene);

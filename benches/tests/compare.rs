@@ -62,6 +62,20 @@ fn agents_walk_without_overlap_at_two_sizes_and_end_on_one_hash_for_each() {
 }
 
 #[test]
+fn characters_walk_without_overlap_to_the_hash_that_the_library_reaches() {
+    let mut simulation =
+        Simulation::new(&Scene::builtin("characters", Some(100)).unwrap()).unwrap();
+    (0..60).try_for_each(|_| simulation.step()).unwrap();
+    let (text, rows) = report("characters --size 100 --frames 60 --rounds 1 --engines isostep");
+    assert_eq!(rows.len(), 2, "{text}");
+    for row in &rows {
+        let headway: f64 = row[5].trim_end_matches('%').parse().unwrap();
+        assert!(row[4] == "0.0" && (50.0..100.0).contains(&headway), "{text}");
+        assert_eq!(row[6], simulation.world().hash().to_string());
+    }
+}
+
+#[test]
 fn scaling_and_hash_modes_give_a_row_and_a_verdict_for_each_thread_count() {
     for (arguments, verdict) in
         [("scaling", "over 3 frames"), ("hash --scenes pile", "of a step, ")]

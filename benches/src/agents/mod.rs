@@ -39,9 +39,9 @@ const FRAME: f64 = 1.0 / 60.0;
 
 /// Where someone starts, and the velocity that it starts with and keeps wanting.
 #[derive(Clone, Copy)]
-struct Person {
-    at: DVec2,
-    velocity: DVec2,
+pub(crate) struct Person {
+    pub at: DVec2,
+    pub velocity: DVec2,
 }
 
 /// A square of `size`, a metre apart and each up to 0.1 m out of place, with the headings of `melee`.
@@ -82,13 +82,22 @@ pub(crate) fn run(trial: &Trial) -> Result<Measurement> {
     ensure!(size > 0 && frames > 0, "a trial needs at least one agent and one frame");
     let (people, distance) = (people(size), SPEED * FRAME * frames as f64);
     let half = (size as f64).sqrt() / 2.0 + distance + 10.0;
-    let mut engine: Box<dyn Running> = match trial.engine {
+    let engine: Box<dyn Running> = match trial.engine {
         Engine::Isostep | Engine::Isostep4 => Box::new(ours::Ours::new(&people, half, trial)?),
         #[cfg(feature = "peers")]
         Engine::Dodgy => Box::new(dodgy::Dodgy::new(&people, trial.threads)?),
         peer => peer.start(&capsules(&people, half)?, trial.threads)?,
     };
+    measure(engine, &people, frames)
+}
 
+/// Times an engine whose last poses are those of `people`, and judges how they walk.
+pub(crate) fn measure(
+    mut engine: Box<dyn Running>,
+    people: &[Person],
+    frames: u64,
+) -> Result<Measurement> {
+    let (size, distance) = (people.len(), SPEED * FRAME * frames as f64);
     let (mut stepping, mut worst, mut places) =
         (Duration::ZERO, Penetration::default(), Vec::new());
     for frame in 1..=frames {

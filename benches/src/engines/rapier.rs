@@ -125,7 +125,7 @@ pub(crate) fn collider(shape: &Shape) -> Result<ColliderBuilder> {
         .restitution(shape.restitution as f32))
 }
 
-pub(super) fn vector(xyz: [f64; 3]) -> rp::Vector {
+pub(crate) fn vector(xyz: [f64; 3]) -> rp::Vector {
     rp::Vector::from_array(xyz.map(|value| value as f32))
 }
 

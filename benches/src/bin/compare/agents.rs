@@ -29,12 +29,7 @@ pub fn compare(options: &Options) -> Result<Report> {
         "Headway",
         "Hash",
     ];
-    let note = format!(
-        "{} Overlap is the worst of every {JUDGED_FRAMES}th frame. Headway is the share of a lone \
-         walker's distance that the crowd covers.",
-        options.conditions()
-    );
-    let (mut report, size) = (Report::new(note, &header), options.size.unwrap_or(SIZE));
+    let (mut report, size) = (Report::new(note(options), &header), options.size.unwrap_or(SIZE));
     let mut hashes = Vec::new();
     for &threads in &options.threads {
         let trial =
@@ -63,12 +58,24 @@ pub fn compare(options: &Options) -> Result<Report> {
     Ok(report)
 }
 
-fn worst_mm(series: &Series) -> f64 {
+pub fn note(options: &Options) -> String {
+    format!(
+        "{} Overlap is the worst of every {JUDGED_FRAMES}th frame. Headway is the share of a lone \
+         walker's distance that the crowd covers.",
+        options.conditions()
+    )
+}
+
+pub fn headway(series: &Series) -> String {
+    let share = series.median_of_all(|round| round.headway);
+    share.map_or_else(String::new, |share| format!("{:.0}%", 100.0 * share))
+}
+
+pub fn worst_mm(series: &Series) -> f64 {
     series.rounds.iter().map(|round| round.penetration.max_mm).fold(0.0, f64::max)
 }
 
 fn row(series: &Series, ours: Option<&Series>) -> [String; 9] {
-    let headway = series.median_of_all(|round| round.headway);
     [
         series.trial.threads.to_string(),
         series.trial.engine.to_string(),
@@ -77,7 +84,7 @@ fn row(series: &Series, ours: Option<&Series>) -> [String; 9] {
         ours.map_or_else(String::new, |ours| format!("{:.2}", series.time_ratio(ours))),
         series.peak_mb().map_or_else(String::new, |peak| format!("{peak:.0}")),
         format!("{:.1}", worst_mm(series)),
-        headway.map_or_else(String::new, |share| format!("{:.0}%", 100.0 * share)),
+        headway(series),
         series.rounds[0].hash.clone().unwrap_or_default(),
     ]
 }
