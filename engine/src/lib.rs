@@ -46,8 +46,8 @@ mod world;
 pub use agents::AgentDef;
 pub use characters::{Character, CharacterController, CharacterDef, Ground};
 pub use collision::{
-    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, HeightField, Hit, Hull,
-    Material, Mesh, Query, Sdf, ShapeDef,
+    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, Geometry, HeightField, Hit,
+    Hull, Material, Mesh, Query, Sdf, ShapeDef, ShapeView, Triangles,
 };
 pub use command::{Applied, Command};
 pub use dynamics::{Axes, BodyDef, BodyKind, JointDef, JointKind, MassDef, Motor};
@@ -63,4 +63,4 @@ pub use rules::Rules;
 pub use snapshot::{Delta, Diff, Difference, Snapshot};
 pub use step::Counters;
 pub use tuning::Tuning;
-pub use world::{Agent, Body, Checkpoint, IdMap, Joint, ParticleSet, World};
+pub use world::{Agent, Body, Checkpoint, IdMap, Island, Joint, ParticleSet, World};

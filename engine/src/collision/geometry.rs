@@ -7,7 +7,7 @@ use isostep_kernels::form::Form;
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Refusal;
 use isostep_kernels::{hull, triangles, volume};
-use isostep_math::{Float32, Number, Offset, Vector};
+use isostep_math::{Distance, Float32, Number, Offset, Vector};
 
 use super::GeometryName;
 use super::library::Source;
@@ -142,6 +142,16 @@ impl Cluster {
         input::check_float_environment()?;
         let radius = input::radius(radius.into())?;
         Ok(Self(Arc::new(volume::Cluster::new(offsets("points", points)?, radius)?)))
+    }
+
+    /// Its particles' centres, as they were given.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Offset> {
+        self.0.centres.iter().map(|&centre| centre + self.0.summary.centre)
+    }
+
+    /// Its particles' radius.
+    pub fn radius(&self) -> Distance {
+        Distance::from_raw(self.0.particle.radius)
     }
 }
 

@@ -17,6 +17,8 @@ mod sensors;
 mod setters;
 mod shape;
 mod touching;
+mod triangles;
+mod view;
 mod world;
 
 pub(crate) use colliders::{CAPACITY, Collider, Colliders, Owner};
@@ -35,4 +37,6 @@ pub(crate) use sensors::Sensors;
 pub(crate) use setters::shape_setters;
 pub(crate) use shape::Shape;
 pub use touching::Contact;
+pub use triangles::Triangles;
+pub use view::{Geometry, ShapeView};
 pub use world::CollisionWorld;

@@ -204,7 +204,7 @@ impl CollisionWorld {
         self.executor.set_helper_check(float_environment_is_standard);
     }
 
-    fn slot(&self, shape: ShapeId) -> Result<u32, Error> {
+    pub(super) fn slot(&self, shape: ShapeId) -> Result<u32, Error> {
         self.slots.get(&shape).copied().ok_or(Error::UnknownShape(shape))
     }
 

@@ -25,7 +25,7 @@ pub(crate) use continuous::Starts;
 use isostep_schedule::{Graph, Tasks, nodes};
 pub(crate) use narrow::Findings;
 pub use pack::Counters;
-pub(crate) use pack::Plan;
+pub(crate) use pack::{Plan, root, unite};
 pub(crate) use particles::commit::show_to_queries;
 pub(crate) use particles::reach::ReachCache;
 pub(crate) use solve::Solved;

@@ -268,7 +268,7 @@ impl Plan {
 
 /// Joins two sets of a union-find. Returns whether they were apart.
 #[inline]
-pub(super) fn unite(parents: &mut [u32], [a, b]: [u32; 2]) -> bool {
+pub(crate) fn unite(parents: &mut [u32], [a, b]: [u32; 2]) -> bool {
     let (a, b) = (root(parents, a), root(parents, b));
     parents[a.max(b) as usize] = a.min(b);
     a != b
@@ -276,7 +276,7 @@ pub(super) fn unite(parents: &mut [u32], [a, b]: [u32; 2]) -> bool {
 
 /// With path halving.
 #[inline]
-fn root(parents: &mut [u32], mut slot: u32) -> u32 {
+pub(crate) fn root(parents: &mut [u32], mut slot: u32) -> u32 {
     loop {
         let parent = parents[slot as usize];
         let grandparent = parents[parent as usize];

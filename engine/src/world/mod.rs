@@ -6,6 +6,7 @@ mod capture;
 mod characters;
 mod checkpoint;
 mod forces;
+mod islands;
 mod joints;
 mod load;
 mod merge;
@@ -21,6 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use agents::Agent;
 pub use checkpoint::Checkpoint;
+pub use islands::Island;
 use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
 use isostep_schedule::{Graph, Partition};

@@ -6,7 +6,7 @@ use isostep_math::{Quaternion, Vector};
 use super::World;
 use crate::collision::{CAPACITY, Shape, shape_setters};
 use crate::dynamics::MassProperties;
-use crate::{BodyId, Error, Filter, Material, ShapeDef, ShapeId, input};
+use crate::{BodyId, Error, Filter, Material, ShapeDef, ShapeId, ShapeView, input};
 
 shape_setters!(World);
 
@@ -42,6 +42,31 @@ impl World {
         let (slot, position) = self.find_shape(shape)?;
         let stored = self.bodies.records[slot].shapes[position];
         Ok(ShapeDef::of(&self.collision.colliders.shapes[stored as usize]))
+    }
+
+    /// A shape's geometry, and its place on its body: what it takes to draw it.
+    ///
+    /// ```
+    /// # use isostep::{BodyDef, Geometry, Rules, ShapeDef, World};
+    /// # let mut world = World::new(Rules::default())?;
+    /// # let body = world.add_body(BodyDef::dynamic())?;
+    /// # world.add_shape(body, ShapeDef::sphere(0.5))?;
+    /// for id in world.body(body)?.shapes() {
+    ///     let shape = world.shape_view(id)?;
+    ///     match shape.geometry() {
+    ///         Geometry::Sphere { radius, .. } => println!("a ball of {} m", radius.to_f64()),
+    ///         _ => println!("{:?} at {:?}", shape.triangles(), shape.position()),
+    ///     }
+    /// }
+    /// # Ok::<(), isostep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no shape has the id.
+    pub fn shape_view(&self, shape: ShapeId) -> Result<ShapeView<'_>, Error> {
+        let (slot, position) = self.find_shape(shape)?;
+        let stored = self.bodies.records[slot].shapes[position];
+        Ok(ShapeView::new(shape, &self.collision.colliders.shapes[stored as usize]))
     }
 
     /// Replaces a shape's geometry, place, material and filter. It keeps its id and its contacts.

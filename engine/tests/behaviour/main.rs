@@ -9,6 +9,7 @@ mod flight;
 mod floors;
 mod friction;
 mod input;
+mod islands;
 mod mass;
 mod meshes;
 mod sleep;

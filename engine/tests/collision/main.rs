@@ -13,3 +13,4 @@ mod shapes;
 #[allow(dead_code)]
 #[path = "../behaviour/support.rs"]
 mod support;
+mod views;
