@@ -146,6 +146,7 @@ commands! {
     50 set_walk(character: BodyId, velocity: [Number; 2]);
     53 set_goal_via(agent: BodyId, goal: [Number; 2], waypoints: Vec<[Number; 2]>);
     54 prefer_velocities(agents: Vec<BodyId>, velocities: Vec<[Number; 2]>);
+    55 set_user_data(body: BodyId, user_data: u64);
 }
 
 impl World {
@@ -167,6 +168,11 @@ impl Command {
     /// As [`World::steer`].
     pub fn steer(body: BodyId, velocity: [impl Into<Number>; 2]) -> Self {
         Self(Call::steer(body, velocity.map(Into::into)))
+    }
+
+    /// As [`World::set_user_data`].
+    pub fn set_user_data(body: BodyId, user_data: u64) -> Self {
+        Self(Call::set_user_data(body, user_data))
     }
 
     /// As [`World::set_walk`].

@@ -75,6 +75,9 @@ pub enum Error {
         /// Its hash here.
         reached: StateHash,
     },
+    /// An [`AsyncRunner`](crate::AsyncRunner) stopped before it came to a request.
+    #[error("the runner has stopped")]
+    Stopped,
     /// The reader or the writer failed.
     #[error("{reason}")]
     #[non_exhaustive]
@@ -103,6 +106,7 @@ impl Error {
             | Self::Unreadable { .. }
             | Self::MissingGeometry { .. }
             | Self::Desync { .. }
+            | Self::Stopped
             | Self::Io { .. } => None,
         }
     }

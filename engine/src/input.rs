@@ -224,3 +224,17 @@ pub(crate) fn in_item(error: Error, index: usize) -> Error {
         other => other,
     }
 }
+
+/// Refuses a slice unless it has an item for each of `count` things.
+pub(crate) fn check_length(
+    field: &'static str,
+    length: usize,
+    count: usize,
+    things: &str,
+) -> Result<(), Error> {
+    if length == count {
+        return Ok(());
+    }
+    let reason = format!("must have an item for each of the {count} {things}, not {length}");
+    Err(Error::invalid(field, reason))
+}

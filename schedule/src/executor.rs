@@ -9,7 +9,8 @@ use crate::board::{Board, CALLER_SEAT, Worker};
 use crate::census::Census;
 use crate::flow::Progress;
 use crate::helper::Crew;
-use crate::{Graph, Helper, Tasks};
+use crate::probe::Probe;
+use crate::{Graph, Helper, Tasks, Trace};
 
 const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
@@ -122,13 +123,31 @@ impl Executor {
     /// A node's panic resumes here once the nodes that were running have ended. Nodes that depend
     /// on it do not run, and the executor stays usable.
     pub fn run(&mut self, graph: &Graph, parallel: bool, node: impl Fn(usize, &Tasks) + Sync) {
+        self.run_nodes(graph, parallel, &|index, tasks| node(graph.kind(index), tasks));
+    }
+
+    /// As [`Self::run`], and times every node and task.
+    pub fn run_traced(
+        &mut self,
+        graph: &Graph,
+        parallel: bool,
+        node: impl Fn(usize, &Tasks) + Sync,
+    ) -> Trace {
+        let probe = Probe::new(self.threads());
+        self.run_nodes(graph, parallel, &|index, tasks| {
+            tasks.timed(&probe, index, |tasks| node(graph.kind(index), tasks));
+        });
+        probe.finish(graph)
+    }
+
+    fn run_nodes(&mut self, graph: &Graph, parallel: bool, node: &(dyn Fn(usize, &Tasks) + Sync)) {
         match enter(self.board.as_ref().filter(|_| parallel), &self.census) {
             // SAFETY: `&mut self` rules out another run on this board, and orders this one after
             // the last.
             Some(caller) => unsafe {
-                caller.board().flow.run(&caller, graph, &mut self.progress, &node)
+                caller.board().flow.run(&caller, graph, &mut self.progress, node)
             },
-            None => (0..graph.len()).for_each(|index| node(graph.kind(index), &Tasks::serial())),
+            None => (0..graph.len()).for_each(|index| node(index, &Tasks::serial())),
         }
     }
 

@@ -78,7 +78,7 @@ impl Flow {
         }
     }
 
-    /// Runs every node of `graph`, and works on whatever is open until they are all done.
+    /// Calls `node` with the position of each node of `graph`, and works on whatever is open until they are all done.
     ///
     /// # Safety
     /// No other call of `run` on this flow is in progress, and the last one happened before this
@@ -146,7 +146,7 @@ impl Flow {
             // The flag needs no ordering of its own: `blockers` orders a node after all that it
             // depends on.
             if !run.failed.load(Ordering::Relaxed)
-                && !run.panics.catch(node, || (run.node)(run.graph.kind(node), &tasks))
+                && !run.panics.catch(node, || (run.node)(node, &tasks))
             {
                 run.failed.store(true, Ordering::Relaxed);
             }

@@ -103,6 +103,10 @@ impl Graph {
         dot + "}\n"
     }
 
+    pub(crate) fn name(&self, node: usize) -> &str {
+        &self.nodes[node].decl.name
+    }
+
     pub(crate) fn kind(&self, node: usize) -> usize {
         self.nodes[node].decl.kind
     }

@@ -1,6 +1,9 @@
 //! Fork-join loops, as a node sees them.
 
+use std::cell::Cell;
+
 use crate::board::Worker;
+use crate::probe::{Part, Probe};
 use crate::{Partition, Split};
 
 /// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs
@@ -19,17 +22,32 @@ const TASKS_PER_THREAD: usize = 8;
 /// ```
 pub struct Tasks<'a> {
     worker: Option<&'a Worker<'a>>,
+    watch: Option<&'a Watch<'a>>,
+}
+
+/// The timing of one node.
+struct Watch<'a> {
+    probe: &'a Probe,
+    node: usize,
+    loops: Cell<usize>,
 }
 
 impl<'a> Tasks<'a> {
     /// Runs every loop on the calling thread, in task order.
     #[inline]
     pub const fn serial() -> Self {
-        Self { worker: None }
+        Self { worker: None, watch: None }
     }
 
     pub(crate) fn on(worker: &'a Worker<'a>) -> Self {
-        Self { worker: Some(worker) }
+        Self { worker: Some(worker), watch: None }
+    }
+
+    /// Runs a node, and times it and its loops.
+    pub(crate) fn timed(&self, probe: &Probe, node: usize, run: impl FnOnce(&Tasks)) {
+        let watch = Watch { probe, node, loops: Cell::new(0) };
+        let tasks = Tasks { worker: self.worker, watch: Some(&watch) };
+        probe.time((node, Part::Whole), self.worker(), || run(&tasks));
     }
 
     /// The most tasks that run at once: 1 when serial.
@@ -75,14 +93,34 @@ impl<'a> Tasks<'a> {
         f: impl for<'task> Fn(usize, P::Part<'task>) + Sync,
     ) {
         parts.check(count, self.threads());
-        // SAFETY: `check` passed, and we own `parts`. Both arms below pass each task below `count`
+        // SAFETY: `check` passed, and we own `parts`. Every way below passes each task below `count`
         // once, with the number of the seat that runs it. A seat has one holder, who runs one task
         // of a loop at a time, and `f` accepts any `'task`, so it cannot keep what is lent for that
         // long.
         let task = |index: usize, worker: usize| f(index, unsafe { parts.part(index, worker) });
+        match self.watch {
+            Some(watch) => self.run_timed(watch, count, &task),
+            None => self.run(count, task),
+        }
+    }
+
+    #[inline]
+    fn run(&self, count: usize, task: impl Fn(usize, usize) + Sync) {
         match self.worker {
             Some(worker) if count > 1 => worker.run_loop(count, &task),
             _ => (0..count).for_each(|index| task(index, self.worker())),
         }
+    }
+
+    fn run_timed(&self, watch: &Watch, count: usize, task: &(dyn Fn(usize, usize) + Sync)) {
+        if count == 0 {
+            return;
+        }
+        let (Watch { probe, node, .. }, number) = (watch, watch.loops.get());
+        watch.loops.set(number + 1);
+        let timed = |index: usize, seat: usize| {
+            probe.time((*node, Part::Loop(number, Some(index))), seat, || task(index, seat));
+        };
+        probe.time((*node, Part::Loop(number, None)), self.worker(), || self.run(count, timed));
     }
 }

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::hash::{self, Digest};
+use crate::tracked::Tracked;
 use crate::{BodyId, Error};
 
 /// How many agents early a record is fetched, where they lie out of order.
@@ -34,13 +35,13 @@ pub(crate) struct Agents {
     pub members: Vec<Member>,
     /// By rank.
     pub routes: Vec<Option<Route>>,
-    rank_of: FxHashMap<BodyId, u32>,
+    pub rank_of: Tracked<FxHashMap<BodyId, u32>>,
 }
 
 /// How an agent is found.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Member {
-    id: BodyId,
+    pub id: BodyId,
     /// Of what a step does not change.
     digest: u64,
     pub slot: u32,
@@ -203,9 +204,7 @@ impl Agents {
 
     /// Becomes a copy of `other`, in the memory that it already has.
     pub fn copy_from(&mut self, other: &Self) {
-        if !self.members.iter().map(|it| it.id).eq(other.members.iter().map(|it| it.id)) {
-            self.rank_of.clone_from(&other.rank_of);
-        }
+        self.rank_of.clone_from(&other.rank_of);
         self.strides.clone_from(&other.strides);
         self.profiles.clone_from(&other.profiles);
         self.ranks.clone_from(&other.ranks);

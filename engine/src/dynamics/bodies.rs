@@ -2,11 +2,12 @@
 
 use isostep_kernels::body::{BodyState, Leeway, Load, Response};
 use isostep_kernels::reusing_clone;
-use isostep_math::{AngularVelocity, Float32, Pose, Velocity};
+use isostep_math::{AngularVelocity, Float32, Offset, Pose, Velocity};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::moves::Moves;
 use super::{Axes, BodyKind, MassProperties, Properties};
 use crate::collision::Owner;
 use crate::hash::{self, Digest};
@@ -35,6 +36,7 @@ pub(crate) struct Record {
     /// Shape slots, by rising ordinal.
     pub shapes: SmallVec<[u32; 4]>,
     pub next_ordinal: u32,
+    pub user_data: u64,
 }
 
 #[derive(Default)]
@@ -58,6 +60,7 @@ pub(crate) struct Bodies {
     pub version: u64,
     /// The largest id so far.
     pub last_id: u64,
+    pub moves: Moves,
     /// The bodies that have a force or torque.
     loaded: Vec<u32>,
     is_loaded: Vec<bool>,
@@ -72,7 +75,7 @@ pub(crate) struct Bodies {
 reusing_clone!(Bodies {
     states, responses, loads, leeways, ids, kinds, activities, calm, records, digests, slots, awake,
     last_id, loaded, is_loaded, resting_hashes, resting_hash, free, removed;
-    version
+    version, moves
 });
 
 impl Bodies {
@@ -145,6 +148,7 @@ impl Bodies {
             self.digests.push(0);
             self.is_loaded.push(false);
             self.resting_hashes.push(0);
+            self.moves.make_room(slot + 1);
         }
         (self.states[slot], self.ids[slot], self.activities[slot]) = (state, id, Activity::Still);
         slot
@@ -189,9 +193,13 @@ impl Bodies {
     }
 
     /// The pose of a body's origin.
+    #[inline]
     pub fn origin(&self, slot: usize) -> Pose {
         let Pose { position, rotation } = self.states[slot].pose();
-        Pose { position: position - rotation.rotate(self.records[slot].mass.centre), rotation }
+        match self.records[slot].mass.centre {
+            Offset::ZERO => Pose { position, rotation },
+            centre => Pose { position: position - rotation.rotate(centre), rotation },
+        }
     }
 
     pub fn owner(&self, slot: usize) -> Owner {
@@ -246,6 +254,18 @@ impl Bodies {
         }
         let old = std::mem::replace(&mut self.resting_hashes[slot], hash);
         self.resting_hash = self.resting_hash.wrapping_sub(old).wrapping_add(hash);
+        if hash != old {
+            self.moves.note(slot);
+        }
+    }
+
+    /// The slots of the bodies that are awake, or that have changed since the last step but one.
+    pub fn moved(&self) -> impl Iterator<Item = usize> {
+        let rests = |&slot: &usize| {
+            matches!(self.activities.get(slot), Some(Activity::Still | Activity::Asleep(_)))
+        };
+        let awake = self.awake.iter().map(|&slot| slot as usize);
+        awake.chain(self.moves.slots().filter(rests)).filter(|&slot| !self.is_stand_in(slot))
     }
 
     pub fn swap_awake(&mut self, first: usize, second: usize) {

@@ -151,6 +151,7 @@ pub struct BodyDef {
     gyroscopic: bool,
     ccd: bool,
     mass: MassDef,
+    pub(crate) user_data: u64,
 }
 
 record!(BodyDef {
@@ -168,6 +169,7 @@ record!(BodyDef {
     gyroscopic,
     ccd,
     mass,
+    user_data,
 });
 
 impl BodyDef {
@@ -188,6 +190,7 @@ impl BodyDef {
             gyroscopic: true,
             ccd: false,
             mass: MassDef::default(),
+            user_data: 0,
         }
     }
 
@@ -271,6 +274,13 @@ impl BodyDef {
     /// Overrides for its mass properties.
     pub fn mass(self, mass: MassDef) -> Self {
         Self { mass, ..self }
+    }
+
+    /// A number for the host's own use, such as an entity. Snapshots and checkpoints keep it, but it
+    /// is no part of the hash or of a [`Diff`](crate::Diff), so peers may each have their own.
+    /// Default 0.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 
     /// The state's position is the body's origin.

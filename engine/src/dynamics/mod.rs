@@ -8,6 +8,7 @@ mod joint_def;
 mod joints;
 mod mass;
 mod motor;
+mod moves;
 mod sleepers;
 
 pub(crate) use bodies::{Activity, Bodies, Record};

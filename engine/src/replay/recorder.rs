@@ -129,6 +129,21 @@ impl<W: Write> Recorder<W> {
         self.flush().map(|()| self.sink)
     }
 
+    pub(crate) fn map_sink<S>(self, map: impl FnOnce(W) -> S) -> Recorder<S> {
+        Recorder {
+            sink: map(self.sink),
+            written: self.written,
+            pending: self.pending,
+            broken: self.broken,
+            key_interval: self.key_interval,
+            last_key: self.last_key,
+            hash: self.hash,
+            geometry: self.geometry,
+            commands: self.commands,
+            previous: self.previous,
+        }
+    }
+
     /// A change that went past the recorder would only show when the replay failed.
     fn check(&self, world: &World) -> Result<(), Error> {
         self.check_sink()?;

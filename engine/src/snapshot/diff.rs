@@ -12,7 +12,7 @@ const KEPT: usize = 10_000;
 const PRINTED: usize = 20;
 
 /// Where two snapshots differ: the world's own settings, then bodies, shapes, joints and the rest,
-/// each by rising id, and last the contacts and events that followed from those.
+/// each by rising id, and last the contacts and events that followed from those. User data is left out.
 ///
 /// It prints the first 20, one to a line. A precision, as in `{:.100}`, prints that many.
 ///
@@ -53,6 +53,9 @@ impl Snapshot {
                     continue;
                 }
                 let mut note = |field: &str, values: [String; 2]| {
+                    if field == "user_data" {
+                        return;
+                    }
                     if diff.kept.len() >= KEPT {
                         return diff.omitted += 1;
                     }

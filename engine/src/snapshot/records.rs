@@ -100,6 +100,7 @@ declare_record! {
         torque: Vec3,
         /// It takes the place of the set of particles with its id.
         stands_in: bool,
+        user_data: u64,
     }
 }
 

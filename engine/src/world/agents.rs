@@ -89,7 +89,7 @@ impl World {
         agents: &[BodyId],
         velocities: &[[T; 2]],
     ) -> Result<(), Error> {
-        check_length("velocities", velocities.len(), agents)?;
+        input::check_length("velocities", velocities.len(), agents.len(), "agents")?;
         let mut changes = Vec::with_capacity(agents.len());
         for (index, (rank, &[x, z])) in self.agents.ranks_of(agents).zip(velocities).enumerate() {
             let preferred = check_preferred([x.into(), z.into()]);
@@ -151,7 +151,7 @@ impl World {
         (field, values): (&'static str, &mut [T]),
         read: impl Fn(&Stride) -> T,
     ) -> Result<(), Error> {
-        check_length(field, values.len(), agents)?;
+        input::check_length(field, values.len(), agents.len(), "agents")?;
         for (rank, value) in self.agents.ranks_of(agents).zip(values) {
             *value = read(self.agents.stride_in_turn(rank.map_err(Error::UnknownAgent)?));
         }
@@ -214,14 +214,6 @@ impl World {
         let [along_x, along_z] = stride.carried;
         stride.velocity = Velocity::from_raw([over_ground(x, along_x), y, over_ground(z, along_z)]);
     }
-}
-
-fn check_length(field: &'static str, length: usize, agents: &[BodyId]) -> Result<(), Error> {
-    if length == agents.len() {
-        return Ok(());
-    }
-    let reason = format!("must have an item for each of the {} agents, not {length}", agents.len());
-    Err(Error::invalid(field, reason))
 }
 
 /// A sum of two raw velocities, as one. Only an agent that races over racing ground reaches the limit.

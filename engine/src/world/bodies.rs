@@ -26,6 +26,7 @@ impl World {
         let slot = self.bodies.add(id, state);
         self.bodies.configure(slot, properties, mass);
         self.bodies.rouse(slot);
+        self.bodies.records[slot].user_data = def.user_data;
         Ok(id)
     }
 
@@ -250,6 +251,16 @@ impl World {
     /// If no body has the id.
     pub fn set_ccd(&mut self, body: BodyId, ccd: bool) -> Result<(), Error> {
         self.change_properties(body, |properties| properties.ccd = ccd)
+    }
+
+    /// See [`BodyDef::user_data`]. It wakes nothing.
+    ///
+    /// # Errors
+    /// If no body has the id.
+    pub fn set_user_data(&mut self, body: BodyId, user_data: u64) -> Result<(), Error> {
+        let slot = self.bodies.slot(body)?;
+        self.bodies.records[slot].user_data = user_data;
+        Ok(())
     }
 
     #[inline]

@@ -80,6 +80,7 @@ impl World {
                 force: force.into(),
                 torque: torque.into(),
                 stands_in: bodies.is_stand_in(slot),
+                user_data: record.user_data,
             };
             snapshot.push(key([id.get()]), &row);
             record.shapes.iter().for_each(|&shape| self.capture_shape(shape, snapshot));

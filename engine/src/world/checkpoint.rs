@@ -81,6 +81,7 @@ impl World {
             caches: Caches { proxies, pairs, .. },
             tuning: _,
             graph: _,
+            records: _,
         } = source;
         self.outdate_index(source);
         if self.constants.passes != constants.passes {
@@ -89,6 +90,7 @@ impl World {
         (self.rules, self.constants) = (rules.clone(), constants.clone());
         (self.frame, self.random) = (*frame, *random);
         self.bodies.clone_from(bodies);
+        self.bodies.moves.note_all(bodies.ids.len());
         self.collision.colliders.clone_from(&collision.colliders);
         self.collision.restitution_combine = collision.restitution_combine;
         self.contacts.clone_from(contacts);

@@ -12,6 +12,7 @@ mod load;
 mod merge;
 mod particle_view;
 mod particles;
+mod poses;
 mod shapes;
 mod validate;
 mod view;
@@ -25,7 +26,7 @@ pub use checkpoint::Checkpoint;
 pub use islands::Island;
 use isostep_math::Random;
 use isostep_schedule::rayon::ThreadPool;
-use isostep_schedule::{Graph, Partition};
+use isostep_schedule::{Graph, Partition, Tasks};
 pub use joints::Joint;
 pub use merge::IdMap;
 pub use particle_view::ParticleSet;
@@ -44,7 +45,7 @@ use crate::step::{
     Frame, FrameParts, Plan, ReachCache, Solved, Starts, SupportCache,
 };
 use crate::tuning::shuffle;
-use crate::{Counters, Error, Event, Rules, StateHash, Tuning, input};
+use crate::{Counters, Error, Event, Poses, Rules, StateHash, Trace, Tuning, input};
 
 /// A step with less work than this many bodies and contacts is over before a helper could wake.
 const WORTH_SHARING: usize = 768;
@@ -71,6 +72,15 @@ pub struct World {
     caches: Caches,
     tuning: Tuning,
     graph: Graph,
+    records: Records,
+}
+
+/// What the host has asked to be kept of each step. No result depends on it.
+#[derive(Default)]
+struct Records {
+    poses: Option<Box<Poses>>,
+    tracing: bool,
+    trace: Option<Trace>,
 }
 
 /// What can be dropped between any two steps without changing a result.
@@ -121,6 +131,7 @@ impl World {
             events: Events::default(),
             caches: Caches::default(),
             tuning: Tuning::default(),
+            records: Records::default(),
         }
     }
 
@@ -209,6 +220,9 @@ impl World {
     /// If the calling thread is not in the default floating-point mode.
     pub fn step(&mut self) -> Result<(), Error> {
         input::check_float_environment()?;
+        if let Some(poses) = &mut self.records.poses {
+            poses.begin_step((&self.bodies, &self.agents, &self.sets));
+        }
         let mut tune = self.tuning.for_frame(self.frame);
         if tune.drop_caches {
             self.drop_caches();
@@ -271,9 +285,19 @@ impl World {
             agent_moves,
             agent_pushes,
         });
-        self.collision.executor.run(&self.graph, parallel, |kind, tasks| frame.run(kind, tasks));
+        let node = |kind: usize, tasks: &Tasks| frame.run(kind, tasks);
+        if self.records.tracing {
+            self.records.trace =
+                Some(self.collision.executor.run_traced(&self.graph, parallel, node));
+        } else {
+            self.collision.executor.run(&self.graph, parallel, node);
+        }
         self.collision.colliders.index.note_step();
         self.frame += 1;
+        self.bodies.moves.finish_step();
+        if let Some(poses) = &mut self.records.poses {
+            poses.end_step((&self.bodies, &self.agents, &self.sets), self.frame);
+        }
         Ok(())
     }
 
@@ -323,6 +347,29 @@ impl World {
     /// What the last step worked on.
     pub fn counters(&self) -> Counters {
         self.caches.plan.counters
+    }
+
+    /// Whether to time each node and task of every step from now on, for [`trace`](Self::trace). That
+    /// changes no result, and costs a few percent.
+    pub fn set_tracing(&mut self, tracing: bool) {
+        self.records.tracing = tracing;
+        self.records.trace.take_if(|_| !tracing);
+    }
+
+    /// The times of the last step, if it was traced.
+    ///
+    /// ```
+    /// # use isostep::{Rules, World};
+    /// # let mut world = World::new(Rules::default())?;
+    /// world.set_tracing(true);
+    /// world.step()?;
+    /// for node in world.trace().expect("tracing is on").nodes() {
+    ///     println!("{}: {:?} in {} tasks", node.name(), node.work(), node.tasks().count());
+    /// }
+    /// # Ok::<(), isostep::Error>(())
+    /// ```
+    pub fn trace(&self) -> Option<&Trace> {
+        self.records.trace.as_ref()
     }
 
     /// The step's compiled graph in Graphviz's DOT language.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use isostep_math::lanes::Sym3;
-use isostep_math::{AngularVelocity, Float32, Offset, Position, Rotation, Velocity};
+use isostep_math::{AngularVelocity, Float32, Position, Rotation, Velocity};
 
 use super::World;
 use crate::dynamics::{Activity, Record};
@@ -62,10 +62,7 @@ impl<'a> Body<'a> {
     /// Its origin, from which its shapes are placed.
     #[inline]
     pub fn position(&self) -> Position {
-        match self.record().mass.centre {
-            Offset::ZERO => self.center_of_mass(),
-            centre => self.center_of_mass() - self.rotation().rotate(centre),
-        }
+        self.world.bodies.origin(self.slot).position
     }
 
     /// Its centre of mass in the world. That is the origin unless the body is dynamic.
@@ -123,6 +120,11 @@ impl<'a> Body<'a> {
     /// Whether it is kept from passing through bodies that move.
     pub fn ccd(&self) -> bool {
         self.record().properties.ccd
+    }
+
+    /// See [`BodyDef::user_data`](crate::BodyDef::user_data).
+    pub fn user_data(&self) -> u64 {
+        self.record().user_data
     }
 
     /// Whether it is a dynamic body that sleeps.

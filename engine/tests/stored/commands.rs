@@ -20,6 +20,7 @@ fn all() -> Vec<(&'static str, Command)> {
     let body = BodyDef::kinematic().id(a).at(u).rotation(turn).velocity(v).mass(mass.clone());
     let body = body.angular_velocity([7, 8, 9]).lock_translation(Axes::X).lock_rotation(Axes::Z);
     let body = body.linear_damping(0.2).angular_damping(0.3).gravity_scale(4).ccd(true);
+    let body = body.user_data(u64::MAX - 5);
     let hull = ShapeDef::hull(&wedge()).at(u).rotation(turn).density(3).friction(0.2);
     let hull = hull.static_friction(0.4).restitution(0.6).filter(filter).sensor(true);
     let motor = Motor::position(1, 2).max_speed(3).compliance(4).damping(5);
@@ -59,6 +60,7 @@ fn all() -> Vec<(&'static str, Command)> {
         set_gravity_scale(a, 2);
         set_gyroscopic(a, true);
         set_ccd(a, true);
+        set_user_data(a, 1 << 63);
         add_shape(a, hull);
         set_shape(shape, ShapeDef::mesh(&octahedron()));
         remove_shape(shape);

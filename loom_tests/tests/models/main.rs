@@ -5,5 +5,6 @@
 
 mod graphs;
 mod helpers;
+mod latest;
 mod loops;
 mod support;

@@ -85,6 +85,7 @@ impl Loader<'_> {
                 MassProperties::of(&row.properties, parts.iter().map(|(_, shape, _)| shape))?;
             let slot = bodies.add(id, state);
             bodies.records[slot].next_ordinal = row.next_shape;
+            bodies.records[slot].user_data = row.user_data;
             bodies.configure(slot, row.properties.clone(), mass);
             slot
         };

@@ -41,6 +41,7 @@ impl World {
         let mut loaded = Self::rebuilt(snapshot, &self.library())?;
         std::mem::swap(&mut loaded.collision.executor, &mut self.collision.executor);
         loaded.set_tuning(self.tuning.clone());
+        loaded.records = std::mem::take(&mut self.records);
         *self = loaded;
         Ok(())
     }

@@ -1,0 +1,162 @@
+//! The thread of an [`AsyncRunner`](super::AsyncRunner).
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::Receiver;
+use isostep_schedule::{Publisher, latest};
+
+use super::published::Timing;
+use super::{AsyncDef, PoseReader, Published, Runner, StepReport};
+use crate::{Applied, Command, Error, Poses, World};
+
+pub(super) type Sink = Box<dyn Write + Send>;
+type Job = Box<dyn FnOnce(&mut Worker) + Send>;
+
+pub(super) enum Message {
+    /// To be done at this frame, or at once if it has come.
+    Job(u64, Job),
+    Subscribe(mpsc::Sender<StepReport>),
+    RunUntil(u64),
+    Stop,
+}
+
+pub(super) struct Worker {
+    world: World,
+    def: AsyncDef,
+    clock: Runner,
+    /// When time was last added to the clock.
+    ticked: Instant,
+    /// No step leaves this frame.
+    until: u64,
+    timetable: BTreeMap<u64, Vec<Job>>,
+    subscribers: Vec<mpsc::Sender<StepReport>>,
+    publisher: Publisher<Published>,
+    timing: Timing,
+}
+
+impl Worker {
+    pub fn new(mut world: World, def: AsyncDef) -> (Self, PoseReader) {
+        // What was kept before may be older than the world's last changes.
+        world.set_keep_poses(false);
+        let (clock, ticked) =
+            (Runner::new(&mut world).max_catch_up(def.max_catch_up), Instant::now());
+        let timing =
+            Timing { ready: ticked, hz: 0.0, lag: 0.0, reach: 0.0, dropped: Duration::ZERO };
+        let (publisher, reader) = latest(|| Published { poses: kept(&world).clone(), timing });
+        let until = if def.paused { 0 } else { u64::MAX };
+        let (timetable, subscribers) = Default::default();
+        let worker =
+            Self { world, def, clock, ticked, until, timetable, subscribers, publisher, timing };
+        (worker, PoseReader(reader))
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn apply(&mut self, command: &Command) -> Result<(u64, Applied), Error> {
+        let applied = match &mut self.def.recorder {
+            Some(recorder) => recorder.apply(&mut self.world, command),
+            None => self.world.apply(command),
+        };
+        Ok((self.world.frame(), applied?))
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Message>) -> (World, Result<(), Error>) {
+        let outcome = self.serve(inbox);
+        self.until = 0;
+        self.publish();
+        let finished = self.def.recorder.map(|recorder| recorder.finish(&self.world)).transpose();
+        (self.world, outcome.and(finished.map(drop)))
+    }
+
+    fn serve(&mut self, inbox: &Receiver<Message>) -> Result<(), Error> {
+        loop {
+            self.tick();
+            let first = if self.is_paused() {
+                Some(inbox.recv().unwrap_or(Message::Stop))
+            } else {
+                inbox.recv_timeout(self.clock.until_due()).ok()
+            };
+            // Only those that are there now, so that a busy sender cannot hold up the step.
+            for message in first.into_iter().chain(inbox.try_iter().take(inbox.len())) {
+                match message {
+                    Message::Job(frame, job) if frame <= self.world.frame() => job(self),
+                    Message::Job(frame, job) => self.timetable.entry(frame).or_default().push(job),
+                    Message::Subscribe(sender) => self.subscribers.push(sender),
+                    Message::RunUntil(frame) => self.run_until(frame),
+                    Message::Stop => return Ok(()),
+                }
+            }
+            self.tick();
+            if !self.is_paused() && self.clock.take() {
+                self.step()?;
+            }
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.world.frame() >= self.until
+    }
+
+    fn rate(&self) -> u32 {
+        self.def.rate.unwrap_or(self.world.hz())
+    }
+
+    fn run_until(&mut self, frame: u64) {
+        self.tick();
+        self.until = frame;
+        if self.is_paused() {
+            self.publish();
+        }
+    }
+
+    /// The clock stands still while the runner is paused.
+    fn tick(&mut self) {
+        let now = Instant::now();
+        let elapsed = now - std::mem::replace(&mut self.ticked, now);
+        self.clock.set_hz(self.rate());
+        if !self.is_paused() {
+            self.timing.dropped += self.clock.add_time(elapsed);
+        }
+    }
+
+    fn step(&mut self) -> Result<(), Error> {
+        match &mut self.def.recorder {
+            Some(recorder) => recorder.step(&mut self.world)?,
+            None => self.world.step()?,
+        }
+        self.tick();
+        let hz = f64::from(self.rate());
+        let reach = (self.def.max_catch_up.as_secs_f64() * hz).max(1.0);
+        self.timing =
+            Timing { ready: self.ticked, hz, lag: self.clock.lag(), reach, ..self.timing };
+        self.publish();
+
+        let frame = self.world.frame();
+        if !self.subscribers.is_empty() {
+            let report =
+                StepReport { frame, hash: self.world.hash(), events: self.world.events().to_vec() };
+            self.subscribers.retain(|subscriber| subscriber.send(report.clone()).is_ok());
+        }
+        self.timetable.remove(&frame).into_iter().flatten().for_each(|job| job(self));
+        Ok(())
+    }
+
+    fn publish(&mut self) {
+        if self.is_paused() {
+            self.timing.reach = 0.0;
+        }
+        self.publisher.publish(|published| {
+            published.poses.clone_from(kept(&self.world));
+            published.timing = self.timing;
+        });
+    }
+}
+
+fn kept(world: &World) -> &Poses {
+    world.poses().expect("the runner has its world keep poses")
+}
