@@ -24,7 +24,9 @@ mod states;
 mod status;
 mod stored;
 mod threads;
+mod trace;
 mod verify;
+mod view;
 
 use std::process::ExitCode;
 
@@ -54,6 +56,8 @@ enum Command {
     Replay(replay::Args),
     /// Find the first frame at which two snapshots or replays differ, and the bodies and fields
     Diff(diff::Args),
+    /// Write a web page that shows a scene or a replay in 3D
+    View(view::Args),
     /// Run a scene in lockstep with the clients that join it
     Serve(serve::Args),
     /// Follow a server in lockstep, as a scripted player or a spectator
@@ -69,6 +73,7 @@ fn main() -> ExitCode {
         Command::Record(args) => record::record(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Diff(args) => diff::diff(&args),
+        Command::View(args) => view::view(&args),
         Command::Serve(args) => serve::serve(&args),
         Command::Join(args) => join::join(&args),
     })

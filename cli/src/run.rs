@@ -18,6 +18,7 @@ use crate::progress;
 use crate::start::{Start, StartArgs};
 use crate::states::Recorder;
 use crate::stored::Save;
+use crate::trace::Tracer;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,23 +43,29 @@ pub struct Args {
     /// With --save, store meshes and other large geometry instead of naming them by hash
     #[arg(long, requires = "save")]
     embed_geometry: bool,
+    /// Write the time of every node and task to FILE, for Perfetto or chrome://tracing
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (states, save) = (("--states", args.states.as_ref()), ("--save", args.save.as_ref()));
+    let trace = ("--trace", args.trace.as_ref());
     // A snapshot may be saved over the one that the run began with.
-    args.start.spare_snapshot(&Outputs::new([states])?)?;
+    args.start.spare_snapshot(&Outputs::new([states, trace])?)?;
     let Start { name, mut simulation, frames } =
-        args.start.start(&Outputs::new([states, save])?)?;
+        args.start.start(&Outputs::new([states, save, trace])?)?;
     simulation.world_mut().set_tuning(args.broad_phase.apply(Tuning::default()));
 
     let save = args.save.as_deref().map(Save::open).transpose()?;
     let stdout_has_snapshot = save.as_ref().is_some_and(Save::is_on_stdout);
     ensure!(!(stdout_has_snapshot && args.json), "--save and --json cannot share standard output");
+    let tracer = args.trace.as_deref().map(|path| Tracer::create(path, simulation.world_mut()));
+    let tracer = tracer.transpose()?;
     let recorder = args.states.as_deref().map(Recorder::create).transpose()?;
     let stdout_has_states = recorder.as_ref().is_some_and(Recorder::is_on_stdout);
     let bar = if stdout_has_states { ProgressBar::hidden() } else { progress::frames(frames) };
-    let tally = simulate(&mut simulation, frames, recorder, args.every, bar)?;
+    let tally = simulate(&mut simulation, frames, (recorder, args.every), tracer, bar)?;
     if let Some(save) = save {
         let whole = simulation.world().snapshot();
         save.write(&if args.embed_geometry { whole } else { whole.without_geometry() })?;
@@ -107,8 +114,8 @@ impl Tally {
 fn simulate(
     simulation: &mut Simulation,
     frames: u64,
-    mut recorder: Option<Recorder>,
-    every: u64,
+    (mut recorder, every): (Option<Recorder>, u64),
+    mut tracer: Option<Tracer>,
     bar: ProgressBar,
 ) -> Result<Tally> {
     if let Some(recorder) = &mut recorder {
@@ -134,9 +141,13 @@ fn simulate(
                 recorder.write_line(world)?;
             }
         }
+        if let Some(tracer) = &mut tracer {
+            tracer.note_step(world)?;
+        }
         bar.inc(1);
     }
     recorder.map(Recorder::finish).transpose()?;
+    tracer.map(Tracer::finish).transpose()?;
     tally.crowd = census.map(|census| census.figures(simulation.world(), tally.time));
     Ok(tally)
 }

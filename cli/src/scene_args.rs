@@ -25,6 +25,12 @@ impl SceneArgs {
         Ok((scene, frames))
     }
 
+    /// The frames that were asked for, where the file is a replay and no scene.
+    pub fn frames_of_replay(&self) -> Result<Option<u64>> {
+        ensure!(self.size.is_none(), "--size scales only built-in scenes, and this is a replay");
+        Ok(self.frames)
+    }
+
     /// The scene's file, unless it is built in.
     pub fn file(&self) -> Option<&Path> {
         (!is_name(&self.scene)).then_some(&self.scene)

@@ -1,9 +1,10 @@
 //! Starting a simulation from a scene, or from a snapshot of one.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use isostep::SIMULATION_VERSION;
+use anyhow::{Context, Result, ensure};
+use isostep::{Replay, SIMULATION_VERSION};
 use isostep_scene::Simulation;
 
 use crate::destination::Outputs;
@@ -46,6 +47,21 @@ impl StartArgs {
             load(&mut simulation, path).with_context(cannot)?;
         }
         Ok(Start { name, simulation, frames })
+    }
+
+    /// If the file is a replay: its path, the replay, and the steps to take.
+    pub fn replay(&self, outputs: &Outputs<'_>) -> Result<Option<(&Path, Replay<File>, u64)>> {
+        let Some(path) = self.scene.file().filter(|path| stored::is_replay(path)) else {
+            return Ok(None);
+        };
+        outputs.spare(path, "the replay")?;
+        ensure!(self.load.is_none(), "--load goes with a scene, and this is a replay");
+        let (asked, mut replay) = (self.scene.frames_of_replay()?, stored::replay(path)?);
+        self.threads.apply(replay.world_mut())?;
+        let length = replay.frames().end() - replay.frames().start();
+        let frames = asked.unwrap_or(length);
+        ensure!(frames <= length, "--frames is {frames}, but the replay has only {length}");
+        Ok(Some((path, replay, frames)))
     }
 
     /// Fails if an output would overwrite the snapshot.

@@ -35,6 +35,14 @@ impl Stored {
 
 const NOT_A_FILE: &str = "a replay must be a regular file";
 
+/// Whether it is a regular file that begins as a replay does.
+pub fn is_replay(path: &Path) -> bool {
+    let mut head = [0; REPLAY_MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && head == REPLAY_MAGIC
+}
+
 pub fn replay(path: &Path) -> Result<Replay<File>> {
     let read = || -> Result<_> {
         let mut file = File::open(path)?;

@@ -193,8 +193,8 @@ fn every_built_in_scene_keeps_its_bodies_above_the_ground() {
                 "rigging" => 0.035,
                 // Its forearms have a radius of 4 cm.
                 "ragdolls" => 0.02,
-                // Its bullets have a radius of 5 cm.
-                "shapes" => 0.04,
+                // Bullets have a radius of 5 cm, and a loose board is twice that thick.
+                "shapes" | "course" => 0.04,
                 _ => 0.1,
             };
             assert!(height > lowest, "{}: body {} is at {height}", builtin.name(), start.id);

@@ -8,6 +8,8 @@ mod replays;
 mod run;
 mod snapshots;
 mod states;
+mod trace;
+mod view;
 
 use std::process::Command;
 

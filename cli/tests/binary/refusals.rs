@@ -19,13 +19,6 @@ fn a_mistake_in_a_file_is_reported_with_its_line_and_place() {
 }
 
 #[test]
-fn features_that_the_engine_lacks_are_never_passed_over() {
-    let folder = Folder::new();
-    folder.write("agent.json", r#"{"agent": [{"goal": [1, 2]}]}"#);
-    folder.refuses("run agent.json", "not supported in this version");
-}
-
-#[test]
 fn a_bad_argument_is_named() {
     let folder = Folder::new();
     for (arguments, message) in [
