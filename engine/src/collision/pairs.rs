@@ -11,6 +11,7 @@ use isostep_schedule::{Outputs, Tasks, chunks};
 use rustc_hash::FxHashSet;
 
 use super::{Colliders, Proxies};
+use crate::tracked::Tracked;
 use crate::tuning::Tune;
 
 /// How many candidates early their boxes are fetched.
@@ -71,7 +72,7 @@ struct Search {
 pub(crate) struct Pairs {
     pub candidates: Vec<Candidate>,
     /// The pairs that are candidates or have a contact, awake or asleep.
-    known: FxHashSet<u64>,
+    known: Tracked<FxHashSet<u64>>,
     searches: Outputs<Search>,
     dropped: Outputs<Vec<u32>>,
     /// The working memory of the searches that start from nothing.
@@ -88,7 +89,7 @@ fn key([a, b]: [u32; 2]) -> u64 {
 impl Pairs {
     /// With no candidates, for a world whose contacts are `contacts`.
     pub fn with_contacts(contacts: impl Iterator<Item = [u32; 2]>) -> Self {
-        Self { known: contacts.map(key).collect(), ..Self::default() }
+        Self { known: Tracked::new(contacts.map(key).collect()), ..Self::default() }
     }
 
     pub fn knows(&self, shapes: [u32; 2]) -> bool {
@@ -179,9 +180,13 @@ impl Pairs {
                 }
             }
         });
-        self.known.reserve(self.searches.iter().map(|search| search.found.len()).sum());
+        let count = self.searches.iter().map(|search| search.found.len()).sum();
+        if count > 0 {
+            self.known.reserve(count);
+            self.known
+                .extend(self.searches.iter().flat_map(|search| &search.found).copied().map(key));
+        }
         for search in self.searches.iter() {
-            self.known.extend(search.found.iter().copied().map(key));
             self.candidates
                 .extend(search.found.iter().map(|&shapes| Candidate::found(shapes, colliders)));
             for (forest, visits) in proxies.forests.iter_mut().zip(search.visits) {

@@ -1,10 +1,11 @@
 //! The contacts of awake bodies, in dense columns whose order does not matter.
 
 use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
-use isostep_kernels::reusing_clone;
+use isostep_math::lanes::prefetch;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Colour;
+use super::editions::{Edition, Printing};
 use crate::collision::Colliders;
 use crate::events::{Events, TouchChange};
 use crate::{BodyId, ShapeId};
@@ -34,6 +35,7 @@ pub(crate) struct Contacts {
     pub links: Vec<Link>,
     pub manifolds: Vec<Manifold>,
     pub references: Vec<Reference>,
+    pub editions: Vec<Edition>,
     pub impulses: Vec<Impulses>,
     /// By body slot, the colours of its contacts, awake or asleep.
     pub colours: Vec<u32>,
@@ -41,9 +43,53 @@ pub(crate) struct Contacts {
     pub version: u64,
 }
 
-reusing_clone!(Contacts { links, manifolds, references, impulses, colours; version });
-
 impl Contacts {
+    /// Becomes a copy of `source`, but for its version.
+    pub fn copy_from(&mut self, source: &Self) {
+        /// How many are listed before they are copied, so that their cache misses overlap.
+        const RUN: usize = 64;
+        let Self { links, manifolds, references, editions, impulses, colours, version: _ } = source;
+        if self.manifolds.capacity() < source.len() {
+            // With room to spare, or one more contact would move them all.
+            self.reserve(source.len() + source.len() / 4 - self.len());
+        }
+        self.links.clone_from(links);
+        self.impulses.clone_from(impulses);
+        self.colours.clone_from(colours);
+        self.manifolds.resize(source.len(), Manifold::default());
+        self.references.resize(source.len(), Reference::default());
+        self.editions.resize_with(source.len(), Edition::default);
+
+        let (printing, mut stale) = (Printing::new(), [0; RUN]);
+        for first in (0..source.len()).step_by(RUN) {
+            let mut count = 0;
+            for index in first..source.len().min(first + RUN) {
+                if self.editions[index].follow(&editions[index], &printing) {
+                    for side in [source, &*self] {
+                        prefetch(&side.manifolds[index].normal);
+                        prefetch(&side.manifolds[index].gaps);
+                        prefetch(&side.references[index].offset);
+                        prefetch(&side.references[index].gaps);
+                        prefetch(&side.references[index].extents);
+                    }
+                    stale[count] = index;
+                    count += 1;
+                }
+            }
+            for &index in &stale[..count] {
+                (self.manifolds[index], self.references[index]) =
+                    (manifolds[index], references[index]);
+            }
+        }
+    }
+
+    /// A contact's manifold, reference and multipliers, to be changed.
+    #[inline]
+    pub fn revise(&mut self, index: usize) -> (&mut Manifold, &mut Reference, &mut Impulses) {
+        self.editions[index].revise();
+        (&mut self.manifolds[index], &mut self.references[index], &mut self.impulses[index])
+    }
+
     pub fn len(&self) -> usize {
         self.links.len()
     }
@@ -52,6 +98,7 @@ impl Contacts {
         self.links.reserve(more);
         self.manifolds.reserve(more);
         self.references.reserve(more);
+        self.editions.reserve(more);
         self.impulses.reserve(more);
     }
 
@@ -61,6 +108,7 @@ impl Contacts {
         self.links.push(contact.link);
         self.manifolds.push(contact.manifold);
         self.references.push(contact.reference);
+        self.editions.push(Edition::default());
         self.impulses.push(contact.impulses);
         self.version += 1;
     }
@@ -69,6 +117,8 @@ impl Contacts {
     #[inline]
     pub fn take(&mut self, index: usize) -> Contact {
         self.version += 1;
+        self.editions[index].revise();
+        self.editions.pop();
         Contact {
             link: self.links.swap_remove(index),
             manifold: self.manifolds.swap_remove(index),
@@ -105,6 +155,8 @@ impl Contacts {
         self.links.swap(first, second);
         self.manifolds.swap(first, second);
         self.references.swap(first, second);
+        self.editions[first].revise();
+        self.editions[second].revise();
         self.impulses.swap(first, second);
         self.version += 1;
     }

@@ -39,7 +39,7 @@ fn review(
             continue;
         }
         if colliders.allows(&link, Colour(link.colour).is_paired()) {
-            contacts.references[index].allowance = Float32::ZERO;
+            contacts.revise(index).1.allowance = Float32::ZERO;
         } else {
             pairs.forget(contacts.end(index, &bodies.ids, events));
         }

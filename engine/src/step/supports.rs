@@ -87,9 +87,8 @@ pub(super) fn run(
             .for_each(|group| seams.mend(group, turned));
     });
     for &(contact, normal) in turned.iter().flatten() {
-        let index = contact as usize;
-        let Contacts { manifolds, references, impulses, .. } = contacts;
-        turn_normal(&mut manifolds[index], &mut references[index], &mut impulses[index], normal);
+        let (manifold, reference, impulses) = contacts.revise(contact as usize);
+        turn_normal(manifold, reference, impulses, normal);
     }
 }
 

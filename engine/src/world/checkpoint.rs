@@ -93,7 +93,7 @@ impl World {
         self.bodies.moves.note_all(bodies.ids.len());
         self.collision.colliders.clone_from(&collision.colliders);
         self.collision.restitution_combine = collision.restitution_combine;
-        self.contacts.clone_from(contacts);
+        self.contacts.copy_from(contacts);
         self.joints.clone_from(joints);
         self.sets.clone_from(sets);
         self.characters.clone_from(characters);

@@ -153,10 +153,8 @@ impl World {
         self.contacts.impulses.iter_mut().for_each(|impulses| impulses.scale(ratio * ratio));
         self.joints.impulses.iter_mut().for_each(|impulses| impulses.scale(ratio * ratio));
         self.joints.version += 1;
-        self.contacts
-            .references
-            .iter_mut()
-            .for_each(|reference| reference.allowance = Default::default());
+        (0..self.contacts.len())
+            .for_each(|index| self.contacts.revise(index).1.allowance = Default::default());
         self.collision.colliders.mark_all_stale();
         self.collision.restitution_combine = constants.restitution_combine;
         self.graph = step::compile(constants.passes);

@@ -112,3 +112,31 @@ fn a_chain_of_deltas_leads_to_every_frame_and_back() {
     }
     assert!(followed.patched(&followed.delta_to(&first)).unwrap().to_bytes() == first.to_bytes());
 }
+
+/// A checkpoint skips what it takes to be unchanged, so each is used for many frames of two worlds.
+#[test]
+fn a_ring_of_checkpoints_that_two_worlds_share_holds_every_byte() {
+    for seed in 0..4 {
+        let (mut worlds, mut random) = ([zoo(), zoo()], math::Random::new(seed));
+        worlds[1].set_tuning(Tuning::scrambled(seed));
+        let mut ring: [(Checkpoint, Option<Snapshot>); 3] = Default::default();
+        for turn in 0..600 {
+            let world = &mut worlds[random.below(2) as usize];
+            let (checkpoint, expected) = &mut ring[random.below(3) as usize];
+            disturb(world, seed + turn, |_, _| ());
+            match (random.below(4), &*expected) {
+                (0, Some(expected)) => {
+                    world.roll_back(checkpoint).unwrap();
+                    let mut twin = World::from_snapshot(expected).unwrap();
+                    assert!(world.snapshot() == *expected, "{}", world.snapshot().diff(expected));
+                    assert_eq!(play(world, seed, 2), play(&mut twin, seed, 2), "{seed}, {turn}");
+                }
+                (0 | 1, _) => {
+                    world.checkpoint(checkpoint);
+                    *expected = Some(world.snapshot());
+                }
+                _ => (0..3).for_each(|_| world.step().unwrap()),
+            }
+        }
+    }
+}

@@ -116,9 +116,8 @@ fn fetch(pair: &[Work], old: &Contacts) {
 fn store(rebuilt: &mut Vec<Rebuilt>, contacts: &mut Contacts) {
     for Rebuilt { contact, made, impulses } in rebuilt.drain(..) {
         let index = contact as usize;
-        contacts.manifolds[index] = made.manifold;
-        contacts.references[index] = made.reference;
-        contacts.impulses[index] = impulses;
+        let stored = contacts.revise(index);
+        (*stored.0, *stored.1, *stored.2) = (made.manifold, made.reference, impulses);
         let before = std::mem::replace(&mut contacts.links[index].layout, made.layout);
         contacts.version += u64::from(before != made.layout);
     }

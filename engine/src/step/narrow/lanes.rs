@@ -15,7 +15,7 @@ use super::general::Work;
 use super::view::{Site, View};
 use super::{Ending, Found, Source};
 use crate::collision::Candidate;
-use crate::dynamics::Contacts;
+use crate::dynamics::{Contacts, Edition};
 use crate::tuning::Tune;
 
 /// Pairs of one routine that wait for each other. Their data stays in the first-level cache.
@@ -49,6 +49,7 @@ struct Task<'a> {
     links: &'a mut [Link],
     manifolds: &'a mut [Manifold],
     references: &'a mut [Reference],
+    editions: &'a mut [Edition],
     impulses: &'a mut [Impulses],
     found: &'a mut Found,
 }
@@ -71,7 +72,7 @@ pub(super) fn run(
     let parts = (
         chunks(&mut contacts.links, owned),
         chunks(&mut contacts.manifolds, owned),
-        chunks(&mut contacts.references, owned),
+        (chunks(&mut contacts.references, owned), chunks(&mut contacts.editions, owned)),
         chunks(&mut contacts.impulses, owned),
         found.lend(count),
         per_worker(queues),
@@ -79,11 +80,20 @@ pub(super) fn run(
     tasks.for_each(
         count,
         parts,
-        |index, (links, manifolds, references, impulses, found, queues)| {
+        |index, (links, manifolds, (references, editions), impulses, found, queues)| {
             found.clear();
             let (backend, first) = (tune.packing.backend, owned.range(index).start);
-            let mut task =
-                Task { view, backend, first, links, manifolds, references, impulses, found };
+            let mut task = Task {
+                view,
+                backend,
+                first,
+                links,
+                manifolds,
+                references,
+                editions,
+                impulses,
+                found,
+            };
             task.refresh(queues);
             task.try_candidates(queues, candidates, tried.range(index));
             for routine in Routine::ALL {
@@ -235,6 +245,7 @@ impl Task<'_> {
                 let old = (&self.manifolds[index], &self.references[index], &self.impulses[index]);
                 self.impulses[index] = view.carry(site.shapes, old, &made);
                 (self.manifolds[index], self.references[index]) = (made.manifold, made.reference);
+                self.editions[index].revise();
                 self.found.layouts_changed |=
                     std::mem::replace(&mut self.links[index].layout, made.layout) != made.layout;
             }
