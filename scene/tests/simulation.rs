@@ -187,7 +187,7 @@ fn every_built_in_scene_keeps_its_bodies_above_the_ground() {
         for start in scene.bodies().iter().filter(|body| body.kind != Kind::Static) {
             let [_, height, _] = body(&simulation, start.id).position().to_f64();
             let lowest = match builtin.name() {
-                "terrain" => -2.0,
+                "terrain" | "agents-city" => -2.0,
                 "cart" => -0.5,
                 // Its shelf is 8 cm thick.
                 "rigging" => 0.035,

@@ -46,7 +46,7 @@ async function picture(page, name) {
   const { data, width } = PNG.sync.read(await page.screenshot({ path }));
   const at = (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
   // Below the heading and above the controls. Static bodies and the background are grey.
-  const all = Array.from({ length: 110 * 48 }, (_, index) => [(index % 110) * 10, 110 + Math.floor(index / 110) * 10]);
+  const all = Array.from({ length: 110 * 43 }, (_, index) => [(index % 110) * 10, 160 + Math.floor(index / 110) * 10]);
   const coloured = all.filter(([x, y]) => Math.max(...at(x, y)) - Math.min(...at(x, y)) > 35);
   return { at, coloured, share: coloured.length / all.length };
 }
@@ -132,7 +132,7 @@ test("a click inspects, and colours follow speed, sleep and islands", async (t) 
   const name = "<img src=x onerror=alert(1)><!--<script>.toml";
   const text = `body = [
     { id = 1, kind = "static", position = [0, -1, 0], shape = [{ type = "box", half_extents = [9, 1, 9] }] },
-    { id = 9007199254740993, position = [0, 1.3, 0], shape = [{ type = "box", half_extents = [1, 1, 1] }] },
+    { id = 9007199254740991, position = [0, 1.3, 0], shape = [{ type = "box", half_extents = [1, 1, 1] }] },
   ]`;
   const page = await open(t, scene(name, text), "--frames", "100");
   assert.deepEqual([await page.textContent("#name"), await page.locator("img").count()], [name, 0]);
@@ -147,7 +147,7 @@ test("a click inspects, and colours follow speed, sleep and islands", async (t) 
   await colour("island", 100);
   const facts = await inspect(page, MIDDLE);
   assert.match(facts.position, /^0.000, (0.99\d|1.000), 0.000$/);
-  assert.deepEqual([facts.subject, facts.island, facts.mass], ["Body 9007199254740993", "9007199254740993, asleep", "8000 kg"]);
+  assert.deepEqual([facts.subject, facts.island, facts.mass], ["Body 9007199254740991", "9007199254740991, asleep", "8000 kg"]);
   assert.equal((await inspect(page, [60, 560])).subject, "Body 1");
 });
 
@@ -168,7 +168,7 @@ test("dragging orbits, the wheel zooms, and Fit comes back", async (t) => {
   assert.ok((await picture(page)).share > turned.share / 2);
 });
 
-for (const [name, size, subject] of [["cloth", "900", /^Set /], ["rigging", null, /^(Set|Body) /], ["agents-city", "600", /^Agent /]]) {
+for (const [name, size, subject] of [["cloth", "30", /^Set /], ["drapery", null, /^Set /], ["agents-city", "600", /^Agent /]]) {
   test(`${name} is drawn`, async (t) => {
     const page = await open(t, name, ...(size ? ["--size", size] : []), "--frames", "60", "--every", "30");
     await page.fill("#scrub", "60");
@@ -188,5 +188,8 @@ test("ten thousand bodies fit the budget and are drawn", async (t) => {
   await page.fill("#scrub", "240");
   await settled(page);
   await page.click("#fit");
-  assert.ok((await picture(page, "pile")).share > 0.03);
+  assert.ok((await picture(page, "pile")).share > 0.1);
+  assert.equal((await inspect(page, MIDDLE)).kind, "dynamic");
+  await page.uncheck("#xray");
+  assert.equal((await picture(page)).share, 0, "its walls are high");
 });

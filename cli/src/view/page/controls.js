@@ -102,7 +102,7 @@ class Player {
     }
     if (this.stale) {
       this.stale = false;
-      this.stage.set(this.sample, { scheme: ui.colour.value, chosen: this.chosen, origin: this.camera.target });
+      this.stage.set(this.sample, { scheme: ui.colour.value, chosen: this.chosen, origin: this.camera.target, xray: ui.xray.checked });
       this.#writeSample();
     }
     this.stage.painter.paint(this.camera);
@@ -163,10 +163,10 @@ async function start() {
     player.go(Math.floor(ui.frame.value) - film.first);
     ui.frame.value = film.first + player.time;
   };
-  ui.colour.onchange = () => player.refresh(true);
+  ui.colour.onchange = ui.xray.onchange = () => player.refresh(true);
   document.onkeydown = (event) => {
     const button = { " ": ui.play, ArrowLeft: ui.back, ArrowRight: ui.forward, f: ui.fit }[event.key];
-    const taken = event.target.matches(event.key === " " ? "button, select" : "input, select");
+    const taken = event.target.matches(event.key === " " ? "button, select, #xray" : "input, select");
     if (!button || taken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     button.click();

@@ -1,8 +1,11 @@
 // Instanced drawing in WebGL 2. Everything with the same surface is one call.
 
-/** An instance is a position, a rotation, a scale, a stretch, a colour, an opacity and a number. */
+/** An instance is a position, a rotation, a scale, a stretch, a colour, a finish and a number. */
 const INSTANCE_FIELDS = [3, 4, 4, 4, 1];
 const INSTANCE_SIZE = 16;
+
+/** A sensor is a veil of dots. So is what is see-through, but only where it hides something solid. */
+const FINISH = { veil: 0, seeThrough: 1, solid: 2 };
 
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec3 point;
@@ -40,8 +43,10 @@ void main() {
   vec3 facet = cross(dFdx(seen), dFdy(seen));
   vec3 facing = normalize(normal == vec3(0) ? facet : normal);
   facing = dot(facing, facet) < 0.0 ? -facing : facing;
-  // A sensor is drawn as a veil of dots, which needs no sorting.
-  if (colour.a < 1.0 && (picking || ((int(gl_FragCoord.x) | int(gl_FragCoord.y)) & 1) == 1)) discard;
+  // Dots need no sorting. Between them, what is see-through takes the far half of the depths.
+  bool between = picking || ((int(gl_FragCoord.x) | int(gl_FragCoord.y)) & 1) == 1;
+  if (between && colour.a == ${FINISH.veil}.0) discard;
+  gl_FragDepth = 0.5 * gl_FragCoord.z + (between && colour.a == ${FINISH.seeThrough}.0 ? 0.5 : 0.0);
   float sun = max(dot(facing, vec3(0.30, 0.82, 0.49)), 0.0);
   float light = 0.28 + 0.08 * facing.y + 0.50 * sun + 0.22 * abs(dot(facing, normalize(seen)));
   pixel = vec4(picking ? vec3((ivec3(which) >> ivec3(0, 8, 16)) & 255) / 255.0 : colour.rgb * light, 1);

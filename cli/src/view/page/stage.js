@@ -47,18 +47,19 @@ class Stage {
 
   /**
    * An instance's number is one more than its place among the things and then the sets.
-   * @param {Sample} sample @param {{scheme: string, chosen: ?string, origin: Vector}} options
+   * @param {Sample} sample @param {{scheme: string, chosen: ?string, origin: Vector, xray: boolean}} options
    */
-  set({ things, sets }, { scheme, chosen, origin }) {
+  set({ things, sets }, { scheme, chosen, origin, xray }) {
     const count = sets.reduce((sum, set) => sum + set.particles.length, things.length);
     this.sides = count < 2000 ? 24 : count < 8000 ? 12 : 8;
     this.painter.clear(origin);
     const colour = (head, speed) => {
-      if (head.id === chosen) return COLOURS.chosen;
-      return head.look?.kind === "static" ? COLOURS.static : SCHEMES[scheme].colour(head, speed);
+      const fixed = head.look?.kind === "static";
+      const own = fixed ? COLOURS.static : SCHEMES[scheme].colour(head, speed);
+      return [...(head.id === chosen ? COLOURS.chosen : own), fixed && xray ? FINISH.seeThrough : FINISH.solid];
     };
     things.forEach((thing, row) => this.#thing(thing, colour(thing, norm(thing.velocity)), [row + 1]));
-    sets.forEach((set, row) => this.#particles(set, (speed) => [...colour(set, speed), 1], [things.length + row + 1]));
+    sets.forEach((set, row) => this.#particles(set, (speed) => colour(set, speed), [things.length + row + 1]));
   }
 
   /** What is worth framing: all that can move, or else all. @param {Sample} sample */
@@ -86,7 +87,7 @@ class Stage {
     const base = add(thing.position, this.painter.origin, -1);
     for (const { shape, size, position, rotation, sensor, mesh } of thing.look.parts) {
       const [at, turn] = [add(base, rotate(thing.rotation, position)), compose(thing.rotation, rotation)];
-      const tint = sensor ? [...COLOURS.none, 0] : [...colour, 1];
+      const tint = sensor ? [...COLOURS.none, FINISH.veil] : colour;
       const round = [size[0], size[0], size[0], size[1]];
       if (shape === "cluster") {
         const { points } = this.meshes[mesh];
