@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod answers;
+mod bench;
 mod broad_phase;
 mod crowd;
 mod destination;
@@ -50,6 +51,8 @@ enum Command {
     Graph(inspect::GraphArgs),
     /// Check that a scene has the same hash at every frame on several thread counts
     Verify(verify::Args),
+    /// Time a scene on several thread counts, and model it on more
+    Bench(bench::Args),
     /// Simulate a scene, and write a replay
     Record(record::Args),
     /// Play a replay, and check every frame against its recorded hash
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Scenes => inspect::scenes(),
         Command::Graph(args) => inspect::graph(&args),
         Command::Verify(args) => verify::verify(&args),
+        Command::Bench(args) => bench::bench(&args),
         Command::Record(args) => record::record(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Diff(args) => diff::diff(&args),

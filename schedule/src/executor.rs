@@ -126,14 +126,20 @@ impl Executor {
         self.run_nodes(graph, parallel, &|index, tasks| node(graph.kind(index), tasks));
     }
 
-    /// As [`Self::run`], and times every node and task.
+    /// As [`Self::run`], and times every node and task. One thread cuts its loops as
+    /// 64 threads would, so that the trace can be replayed on more.
     pub fn run_traced(
         &mut self,
         graph: &Graph,
         parallel: bool,
         node: impl Fn(usize, &Tasks) + Sync,
     ) -> Trace {
-        let probe = Probe::new(self.threads());
+        let spread = match self.threads() {
+            _ if !parallel => 1,
+            1 => Trace::MOST_CORES,
+            threads => threads,
+        };
+        let probe = Probe::new(self.threads(), spread);
         self.run_nodes(graph, parallel, &|index, tasks| {
             tasks.timed(&probe, index, |tasks| node(graph.kind(index), tasks));
         });

@@ -30,6 +30,7 @@ mod flow;
 mod graph;
 mod helper;
 mod latest;
+mod model;
 mod nodes;
 mod outputs;
 mod panics;

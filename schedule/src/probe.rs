@@ -26,14 +26,16 @@ pub(crate) struct Lap {
 
 /// The stopwatch of one run. Each seat has a list of its own, so no lock is ever contended.
 pub(crate) struct Probe {
+    /// The threads that loops are cut for.
+    pub spread: usize,
     origin: Instant,
     laps: Box<[CachePadded<Mutex<Vec<Lap>>>]>,
 }
 
 impl Probe {
-    pub(crate) fn new(threads: usize) -> Self {
+    pub(crate) fn new(threads: usize, spread: usize) -> Self {
         let laps = (0..threads).map(|_| CachePadded::default()).collect();
-        Self { laps, origin: Instant::now() }
+        Self { spread, laps, origin: Instant::now() }
     }
 
     pub(crate) fn time(&self, (node, part): (usize, Part), seat: usize, work: impl FnOnce()) {
@@ -48,6 +50,6 @@ impl Probe {
         let seats = self.laps.into_iter();
         let mut laps: Vec<Lap> = seats.flat_map(|laps| laps.into_inner().into_inner()).collect();
         laps.sort_unstable_by_key(|lap| (lap.node, lap.part));
-        Trace::new(graph, (self.origin, duration), &laps)
+        Trace::new(graph, (self.origin, duration), self.spread > 1, &laps)
     }
 }

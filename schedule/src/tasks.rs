@@ -8,7 +8,7 @@ use crate::{Partition, Split};
 
 /// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs
 /// little.
-const TASKS_PER_THREAD: usize = 8;
+pub(crate) const TASKS_PER_THREAD: usize = 8;
 
 /// A node's access to the executor's threads.
 ///
@@ -56,6 +56,12 @@ impl<'a> Tasks<'a> {
         self.worker.map_or(1, |worker| worker.board().threads())
     }
 
+    /// How many threads to cut work for. That is [`Self::threads`], but for a trace on one thread.
+    #[inline]
+    pub fn spread(&self) -> usize {
+        self.watch.map_or_else(|| self.threads(), |watch| watch.probe.spread)
+    }
+
     /// The number, below [`Self::threads`], of the worker that is running this node. It varies from
     /// run to run.
     #[inline]
@@ -67,7 +73,7 @@ impl<'a> Tasks<'a> {
     /// is one range when serial or when `len` is under two grains, and none when `len` is 0.
     #[inline]
     pub fn split(&self, len: usize, grain: usize) -> Partition {
-        let threads = self.threads();
+        let threads = self.spread();
         if threads == 1 || len == 0 {
             return Partition::even(len, len.min(1));
         }

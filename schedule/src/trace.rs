@@ -10,6 +10,8 @@ use crate::probe::{Lap, Part};
 pub struct Trace {
     started: Instant,
     duration: Duration,
+    /// Whether the step had work enough to ask for help.
+    pub(crate) shared: bool,
     nodes: Vec<NodeTrace>,
 }
 
@@ -18,6 +20,7 @@ pub struct Trace {
 pub struct NodeTrace {
     name: String,
     span: Span,
+    pub(crate) successors: Vec<usize>,
     pub(crate) loops: Vec<Loop>,
 }
 
@@ -41,10 +44,14 @@ pub struct Span {
 }
 
 impl Trace {
+    /// What a trace on one thread cuts its loops for.
+    pub(crate) const MOST_CORES: usize = 64;
+
     /// `laps` are sorted by node and part.
     pub(crate) fn new(
         graph: &Graph,
         (started, duration): (Instant, Duration),
+        shared: bool,
         laps: &[Lap],
     ) -> Self {
         let span = |lap: &Lap| Span { thread: lap.seat, start: lap.start, duration: lap.duration };
@@ -52,6 +59,7 @@ impl Trace {
         let nodes = laps.chunk_by(|x, y| x.node == y.node).map(|laps| NodeTrace {
             name: graph.name(laps[0].node).to_owned(),
             span: span(&laps[0]),
+            successors: graph.successors(laps[0].node).collect(),
             loops: (laps[1..].chunk_by(same_loop))
                 .map(|laps| Loop {
                     span: span(&laps[0]),
@@ -59,7 +67,7 @@ impl Trace {
                 })
                 .collect(),
         });
-        Self { started, duration, nodes: nodes.collect() }
+        Self { started, duration, shared, nodes: nodes.collect() }
     }
 
     /// When the step began.
@@ -106,7 +114,17 @@ impl NodeTrace {
 
     /// The time that all threads together spent on it, without their waiting.
     pub fn work(&self) -> Duration {
-        let in_loops = self.loops.iter().map(|each| each.span.duration).sum();
-        self.span.duration.saturating_sub(in_loops) + self.tasks().map(|task| task.duration).sum()
+        self.outside_loops() + self.tasks().map(|task| task.duration).sum()
+    }
+
+    /// The part of its work that no thread could help with: what lies outside its loops, and its
+    /// loops of one task.
+    pub fn serial_work(&self) -> Duration {
+        let single = self.loops.iter().filter(|each| each.tasks.len() == 1);
+        self.outside_loops() + single.map(|each| each.tasks[0].duration).sum()
+    }
+
+    pub(crate) fn outside_loops(&self) -> Duration {
+        self.span.duration.saturating_sub(self.loops.iter().map(|each| each.span.duration).sum())
     }
 }

@@ -19,7 +19,7 @@ fn characters_and_agents_are_among_the_bodies_in_the_order_of_their_ids() {
     let people = "[[agent]]\nid = 3\nposition = [5, 0, 0]\ngoal = [5.8, 0]\n\
                   [[character]]\nid = 4\nposition = [-5, 0.5, 0]\nwalk = [0, 2]\nmass = 70\n\
                   [[agent]]\nid = 5\nposition = [9, 0, 9]\n";
-    folder.write("people.toml", &format!("{DROP}{people}"));
+    folder.write("people.toml", format!("{DROP}{people}"));
     let outcome = folder.json("run people.toml --json --states out.jsonl --frames 120 --every 120");
     let lines = json_lines(&folder.read("out.jsonl"));
     let column = |line: usize, key: &str| -> Value {
@@ -57,7 +57,7 @@ fn the_worst_overlap_is_that_of_any_pair_on_any_frame() {
     };
     let removal = "[[command]]\nframe = 2\ntype = 'remove'\nbody = 122\n";
     folder
-        .write("heap.toml", &format!("{DROP}{}{removal}", (0..120).map(agent).collect::<String>()));
+        .write("heap.toml", format!("{DROP}{}{removal}", (0..120).map(agent).collect::<String>()));
     let outcome = folder.json("run heap.toml --json --states out.jsonl --frames 5");
     let mut worst = 0_f64;
     for feet in json_lines(&folder.read("out.jsonl"))[1..].iter().map(|line| feet(line, 2)) {

@@ -156,9 +156,9 @@ fn a_script_moves_the_players_ball() {
 #[test]
 fn another_scene_is_refused_by_name_and_the_server_goes_on() {
     let folder = Folder::new();
-    folder.write("later.toml", &DROP.replace("frame = 50", "frame = 51"));
-    folder.write("moon.toml", &DROP.replace("[world]", "[world]\ngravity = [0, -1.6, 0]"));
-    folder.write("copy.toml", &DROP.replace('\n', "\r\n"));
+    folder.write("later.toml", DROP.replace("frame = 50", "frame = 51"));
+    folder.write("moon.toml", DROP.replace("[world]", "[world]\ngravity = [0, -1.6, 0]"));
+    folder.write("copy.toml", DROP.replace('\n', "\r\n"));
     let (mut server, address) = Peer::serve(&folder, "drop.toml --rate 1000 --seats 1");
     let join = |arguments| Peer::start(&folder, &format!("join {address} {arguments}"));
     join("--scene later.toml").fails(2, "the client has another level");
@@ -175,7 +175,7 @@ fn tickets_are_private_used_once_at_a_time_and_gone_at_the_end() {
     let arguments = "drop.toml --tickets keys --players 2 --seats 2 --spectators 0 --rate 1000";
     // A server that is killed leaves its tickets behind, and the next replaces them.
     drop(Peer::serve(&folder, arguments));
-    folder.write("stale.ticket", &folder.read("keys/player-1.ticket"));
+    folder.write("stale.ticket", folder.read("keys/player-1.ticket"));
     let (server, address) = Peer::serve(&folder, arguments);
     #[cfg(unix)]
     for (path, mode) in [(keys.clone(), 0o700), (keys.join("player-1.ticket"), 0o600)] {

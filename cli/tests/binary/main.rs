@@ -1,5 +1,6 @@
 //! End-to-end tests of the `isostep` binary, and what they share.
 
+mod bench;
 mod crowds;
 mod inspect;
 mod lockstep;

@@ -5,8 +5,8 @@ use crate::{DROP, Folder};
 #[test]
 fn a_mistake_in_a_file_is_reported_with_its_line_and_place() {
     let folder = Folder::new();
-    folder.write("key.toml", &DROP.replace("radius", "radios"));
-    folder.write("value.toml", &DROP.replace("radius = 0.5", "radius = -0.5"));
+    folder.write("key.toml", DROP.replace("radius", "radios"));
+    folder.write("value.toml", DROP.replace("radius = 0.5", "radius = -0.5"));
     folder.write("rule.json", "{\"world\":\n{\"substeps\": 0}}");
     for command in ["run", "verify", "graph"] {
         folder.refuses(
@@ -49,7 +49,7 @@ fn a_file_that_the_scene_reads_is_named_when_bad_and_is_never_overwritten() {
     let triangle = "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n";
     folder
         .write("a.toml", "[[body]]\nkind = 'static'\nshape = [{ type = 'mesh', file = 'a.obj' }]");
-    folder.write("a.obj", &triangle.replace("2 3", "2 4"));
+    folder.write("a.obj", triangle.replace("2 3", "2 4"));
     folder.refuses("run a.toml", "a.toml:3: body[0].shape[0].file: a.obj:4: there is no vertex 4");
     folder.write("a.obj", triangle);
     folder.refuses("run a.toml --states a.obj", "overwrite a file that the scene reads");

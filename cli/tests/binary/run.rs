@@ -66,7 +66,7 @@ fn queries_are_answered_after_the_last_frame_in_both_forms() {
         { type = 'overlap', position = [0, 0, 0], shape = { type = 'sphere', radius = 1 } },
         { type = 'point', position = [0, 9, 0] },
     ]";
-    folder.write("a.toml", &format!("{queries}\n{DROP}"));
+    folder.write("a.toml", format!("{queries}\n{DROP}"));
     let at_first = folder.json("run a.toml --frames 0 --json")["queries"].take();
     assert_eq!((&at_first[0]["id"], &at_first[2]), (&json!(2), &json!({ "ids": [1, 2] })));
 

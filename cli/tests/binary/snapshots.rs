@@ -63,7 +63,7 @@ fn a_snapshot_passes_through_a_pipe() {
 #[test]
 fn diff_names_the_body_the_field_and_both_values() {
     let folder = Folder::new();
-    folder.write("higher.toml", &DROP.replace("[0, 1, 0]", "[0, 1.5, 0]"));
+    folder.write("higher.toml", DROP.replace("[0, 1, 0]", "[0, 1.5, 0]"));
     let a = folder.json("run drop.toml --frames 0 --save a.snap --json");
     let b = folder.json("run higher.toml --frames 0 --save b.snap --json");
     let [a, b] = [&a, &b].map(|run| run["hash"].as_str().unwrap());

@@ -108,7 +108,7 @@ fn a_sensor_reports_entry_and_exit_with_its_own_body_first() {
                   shape = [{ type = 'sphere', radius = 0.25, sensor = true }]";
     let ball =
         "[[body]]\nid = 1\nposition = [0, 1, 0]\nshape = [{ type = 'sphere', radius = 0.25 }]";
-    folder.write("a.toml", &format!("{sensor}\n{ball}"));
+    folder.write("a.toml", format!("{sensor}\n{ball}"));
     folder.succeeds("run a.toml --frames 60 --every 60 --states out");
     // Falls of 0.5 m and 1.5 m take 19.2 and 33.2 frames.
     let expected = json!([
@@ -130,7 +130,7 @@ fn a_capped_speed_is_reported_as_a_range_event() {
 #[test]
 fn a_failed_run_leaves_the_earlier_file_and_no_draft() {
     let folder = Folder::new();
-    folder.write("drop.toml", &DROP.replace("\"remove\"", "'set_velocity'\nvalue = [1e9, 0, 0]"));
+    folder.write("drop.toml", DROP.replace("\"remove\"", "'set_velocity'\nvalue = [1e9, 0, 0]"));
     folder.write("out", "earlier");
     folder.refuses("run drop.toml --states out", "command[0].value");
     assert_eq!(folder.read("out"), "earlier");

@@ -41,11 +41,13 @@ variants!(Source {
     5 => Baked { voxel, vertices, triangles },
 });
 
+type Built = Result<Shared, Error>;
+
 #[derive(Clone)]
 enum Entry {
     Built(Shared),
     /// A [`Source`] that was read, and is built when it is first wanted.
-    Read(Arc<(Vec<u8>, OnceLock<Result<Shared, Error>>)>),
+    Read(Arc<(Vec<u8>, OnceLock<Built>)>),
 }
 
 #[derive(Clone, Default)]

@@ -61,10 +61,10 @@ impl Contacts {
         self.editions.resize_with(source.len(), Edition::default);
 
         let (printing, mut stale) = (Printing::new(), [0; RUN]);
-        for first in (0..source.len()).step_by(RUN) {
+        for (run, editions) in editions.chunks(RUN).enumerate() {
             let mut count = 0;
-            for index in first..source.len().min(first + RUN) {
-                if self.editions[index].follow(&editions[index], &printing) {
+            for (index, edition) in (run * RUN..).zip(editions) {
+                if self.editions[index].follow(edition, &printing) {
                     for side in [source, &*self] {
                         prefetch(&side.manifolds[index].normal);
                         prefetch(&side.manifolds[index].gaps);

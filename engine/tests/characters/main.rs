@@ -1,4 +1,5 @@
 //! Characters, judged against formulas and brute force.
+#![allow(clippy::disallowed_types)]
 
 mod alone;
 mod as_body;

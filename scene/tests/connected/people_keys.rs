@@ -84,7 +84,8 @@ fn missing_ids_go_to_bodies_characters_agents_and_then_cloths() {
 #[test]
 fn the_order_of_entries_with_ids_has_no_effect() {
     let entry = |id: u32| {
-        let (list, aim) = if id % 2 == 0 { ("agent", "goal") } else { ("character", "walk") };
+        let (list, aim) =
+            if id.is_multiple_of(2) { ("agent", "goal") } else { ("character", "walk") };
         let x = f64::from(id) - 14.0;
         format!("[[{list}]]\nid = {id}\nposition = [{x}, 0, 2]\n{aim} = [{}, 0]\n", -x / 4.0)
     };

@@ -73,7 +73,7 @@ pub(super) fn run(
     if benches.len() < tasks.threads() {
         benches.resize_with(tasks.threads(), Bench::default);
     }
-    let (work, round) = (&work[..], tune.grain(ROUND) * tasks.threads());
+    let (work, round) = (&work[..], tune.grain(ROUND) * tasks.spread());
     let count = tasks.split(work.len().min(round), tune.grain(16)).count();
     // A pair that lies across the start of a range belongs to the range before.
     let pair_start = |index: usize| {

@@ -64,7 +64,10 @@ impl World {
         );
         (world.bodies.last_id, world.joints.last_id) = (last_body_id, last_joint_id);
         (world.frame, world.random) = (frame, random);
-        snapshot.each(|_, EventsRow { events }| Ok(world.events.set_merged(events)))?;
+        snapshot.each(|_, EventsRow { events }| {
+            world.events.set_merged(events);
+            Ok(())
+        })?;
         let comparable = snapshot.simulation_version() == SIMULATION_VERSION;
         require!(
             !comparable || world.hash() == snapshot.hash(),
