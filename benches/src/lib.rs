@@ -15,12 +15,14 @@ mod pose;
 mod rays;
 mod snapshots;
 mod trial;
+mod upkeep;
 
 pub use engines::Engine;
 pub use judge::{Penetration, Stretch};
 pub use rays::{RAY_SCENES, Range, Volley};
 pub use snapshots::{Lap, Rollback, Stored};
 pub use trial::{Measurement, SCENES, Trial};
+pub use upkeep::{Burden, Upkeep};
 
 /// The milliseconds that some work takes, and its result.
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {

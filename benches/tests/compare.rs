@@ -103,6 +103,13 @@ fn snapshots_report_the_size_that_the_library_writes() {
 }
 
 #[test]
+fn upkeep_gives_a_row_and_a_verdict_for_each_burden() {
+    let (text, rows) = report("upkeep --size 200 --frames 3 --rounds 1 --threads 1");
+    assert_eq!([&rows[0][0], &rows[1][0]], ["sleepers", "100 bodies replaced a frame"]);
+    assert!(text.contains(" of 2."), "{text}");
+}
+
+#[test]
 fn a_run_that_fails_ends_the_comparison_with_its_cause() {
     let output = compare("--scenes pile --engines isostep --size 99999999");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));

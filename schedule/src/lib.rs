@@ -24,6 +24,7 @@
 //! ```
 
 mod board;
+mod bulk;
 mod census;
 mod executor;
 mod flow;
@@ -44,7 +45,9 @@ mod split;
 mod sync;
 mod tasks;
 mod trace;
+mod words;
 
+pub use bulk::Buckets;
 pub use executor::{Executor, PoolError};
 pub use graph::{Graph, NodeDecl};
 pub use helper::Helper;
@@ -59,3 +62,4 @@ pub use scatter::{Scatter, ScatterPlan, Scattered, scatter};
 pub use split::{Chunks, Each, PerWorker, Split, chunks, each, per_worker, scaled_chunks};
 pub use tasks::Tasks;
 pub use trace::{NodeTrace, Span, Trace};
+pub use words::{Words, words};

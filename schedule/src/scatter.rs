@@ -8,9 +8,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use crate::Partition;
 use crate::split::sealed::Sealed;
-use crate::split::{SharedSlice, Split, check_pieces};
+use crate::split::{SharedSlice, Split, check_pieces, each, per_worker};
+use crate::{Partition, Tasks};
 
 #[derive(Clone, Debug)]
 struct Phase {
@@ -23,33 +23,22 @@ struct Phase {
 pub struct ScatterPlan {
     indices: Vec<u32>,
     phases: Vec<Phase>,
+    /// One for each worker.
+    marks: Vec<Marks>,
+}
+
+/// What finds an index that comes twice.
+#[derive(Clone, Debug, Default)]
+struct Marks {
     /// For each index, the stamp of the last phase that held it. Bytes keep the table in cache.
     stamps: Vec<u8>,
     stamp: u8,
 }
 
-impl ScatterPlan {
-    /// Forgets all phases and keeps the memory.
-    pub fn clear(&mut self) {
-        self.indices.clear();
-        self.phases.clear();
-    }
-
-    /// Adds a phase and returns its number. The check keeps a byte for every index up to the
-    /// largest.
-    ///
-    /// # Panics
-    /// If an index appears twice. No phase is added then.
+impl Marks {
+    /// Returns the largest index.
     #[track_caller]
-    pub fn push_phase(&mut self, indices: impl IntoIterator<Item = u32>) -> usize {
-        let start = self.indices.len();
-        self.indices.extend(indices);
-        self.seal_phase(start)
-    }
-
-    #[track_caller]
-    fn seal_phase(&mut self, start: usize) -> usize {
-        let indices = &self.indices[start..];
+    fn check(&mut self, indices: &[u32]) -> Option<u32> {
         let largest = indices.iter().fold(0, |largest, &index| largest.max(index));
         if self.stamps.len() <= largest as usize {
             self.stamps.resize((largest as usize).saturating_add(1), 0);
@@ -64,9 +53,63 @@ impl ScatterPlan {
             let last = std::mem::replace(&mut stamps[index as usize], stamp);
             assert!(last != stamp, "index {index} appears twice in one scatter phase");
         }
-        let largest = (!indices.is_empty()).then_some(largest);
+        (!indices.is_empty()).then_some(largest)
+    }
+}
+
+impl ScatterPlan {
+    /// Forgets all phases and keeps the memory.
+    pub fn clear(&mut self) {
+        self.phases.clear();
+    }
+
+    /// Adds a phase and returns its number. The check keeps a byte for every index up to the
+    /// largest.
+    ///
+    /// # Panics
+    /// If an index appears twice. No phase is added then.
+    #[track_caller]
+    pub fn push_phase(&mut self, indices: impl IntoIterator<Item = u32>) -> usize {
+        let start = self.phases.last().map_or(0, |last| last.positions.end);
+        self.indices.truncate(start);
+        self.indices.extend(indices);
+        self.marks.resize_with(self.marks.len().max(1), Marks::default);
+        let largest = self.marks[0].check(&self.indices[start..]);
         self.phases.push(Phase { positions: start..self.indices.len(), largest });
         self.phases.len() - 1
+    }
+
+    /// Replaces all the phases by ones of these lengths. `fill` writes their indices, one phase
+    /// after another, and the threads share the checks.
+    ///
+    /// # Panics
+    /// If an index appears twice in a phase. There are no phases then.
+    pub fn set_phases(
+        &mut self,
+        tasks: &Tasks,
+        lengths: impl Iterator<Item = usize>,
+        fill: impl FnOnce(&mut [u32]),
+    ) {
+        // Out of the plan until they are proven.
+        let (mut phases, mut end) = (std::mem::take(&mut self.phases), 0_usize);
+        phases.clear();
+        for length in lengths {
+            let start = end;
+            end = start.strict_add(length);
+            phases.push(Phase { positions: start..end, largest: None });
+        }
+        self.indices.resize(end, 0);
+        fill(&mut self.indices);
+        self.marks.resize_with(self.marks.len().max(tasks.threads()), Marks::default);
+        let (count, indices) = (phases.len(), &self.indices);
+        tasks.for_each(
+            count,
+            (each(&mut phases), per_worker(&mut self.marks)),
+            |_, (phase, marks)| {
+                phase.largest = marks.check(&indices[phase.positions.clone()]);
+            },
+        );
+        self.phases = phases;
     }
 
     /// The indices of a phase, in the order they were given.
@@ -185,7 +228,7 @@ pub fn scatter<'a, T: Send>(
 
 impl<T> Sealed for Scattered<'_, T> {}
 
-// SAFETY: distinct tasks get disjoint positions, and `push_phase` proved that distinct positions
+// SAFETY: distinct tasks get disjoint positions, and the plan proved that distinct positions
 // hold distinct indices. The plan is borrowed, so it cannot change meanwhile.
 unsafe impl<'a, T: Send> Split for Scattered<'a, T> {
     type Part<'task> = Scatter<'a, T>;

@@ -1,7 +1,8 @@
 //! A changing set of boxes, as one large tree that is seldom rebuilt and a small one of newcomers.
 
 use isostep_kernels::reusing_clone;
-use isostep_kernels::tree::{CoarseBox, Tree};
+use isostep_kernels::tree::{CoarseBox, FAN, Tree, arrange, halve};
+use isostep_schedule::Tasks;
 
 use super::Proxy;
 
@@ -47,6 +48,13 @@ impl Forest {
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, place: Place) {
+        if let Place::Main(leaf) = place {
+            self.main.prefetch(leaf as usize);
+        }
+    }
+
     pub fn remove(&mut self, place: Place) {
         self.update(place, &CoarseBox::EMPTY);
         self.work += REBUILD_COST * PATIENCE;
@@ -60,7 +68,7 @@ impl Forest {
     }
 
     /// Makes the trees ready for queries. `fixed` says which forest this is.
-    pub fn settle(&mut self, proxies: &mut [Proxy], fixed: bool) {
+    pub fn settle(&mut self, tasks: (&Tasks, usize), proxies: &mut [Proxy], fixed: bool) {
         let newcomers = self.recent.len() + self.arrivals.len();
         let overdue = self.work > REBUILD_COST * PATIENCE * self.main.len();
         let whole = overdue || newcomers > self.main.len() / 4;
@@ -77,10 +85,10 @@ impl Forest {
             if whole {
                 gather(&self.main, Place::Main);
                 self.recent.rebuild(&[], |_| CoarseBox::EMPTY);
-                rebuild(&mut self.main, &self.arrivals, proxies, Place::Main);
+                rebuild(tasks, &mut self.main, &self.arrivals, proxies, Place::Main);
                 (self.loosened, self.work) = (false, 0);
             } else {
-                rebuild(&mut self.recent, &self.arrivals, proxies, Place::Recent);
+                rebuild(tasks, &mut self.recent, &self.arrivals, proxies, Place::Recent);
                 self.work += REBUILD_COST * newcomers;
             }
             self.arrivals.clear();
@@ -96,8 +104,15 @@ impl Forest {
     }
 }
 
-fn rebuild(tree: &mut Tree, slots: &[u32], proxies: &mut [Proxy], place: fn(u32) -> Place) {
-    tree.rebuild(slots, |slot| proxies[slot as usize].loose);
+fn rebuild(
+    (tasks, grain): (&Tasks, usize),
+    tree: &mut Tree,
+    slots: &[u32],
+    proxies: &mut [Proxy],
+    place: fn(u32) -> Place,
+) {
+    let bounds = |slot: u32| proxies[slot as usize].loose;
+    tree.rebuild_by(slots, bounds, |leaves| tasks.halve(leaves, grain.max(FAN), halve, arrange));
     for (leaf, slot) in (0..).zip(tree.items()) {
         proxies[slot as usize].place = place(leaf);
     }

@@ -123,7 +123,7 @@ impl Pairs {
         colliders: &Colliders,
         proxies: &mut Proxies,
     ) {
-        proxies.settle();
+        proxies.settle(tasks, tune.grain(512));
         match tune.broad_phase {
             BroadPhase::Tree => self.search(tasks, tune, colliders, proxies),
             other => self.search_afresh(other.method(), colliders, proxies),

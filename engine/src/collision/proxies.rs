@@ -6,8 +6,10 @@
 use isostep_kernels::convert::float;
 use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::CoarseBox;
-use isostep_math::lanes::{Float32x4, Lanes, Vec3};
+use isostep_math::lanes::{Float32x4, Lanes, Vec3, prefetch};
 use isostep_math::{Aabb, Float32, Position};
+
+use isostep_schedule::Tasks;
 
 use super::Collider;
 use super::forest::{Forest, Place};
@@ -123,12 +125,28 @@ reusing_clone!(Proxies { boxes, searching, forests; searched });
 
 impl Proxies {
     /// Starts a frame for `slots` shape slots.
-    pub fn begin(&mut self, slots: usize) {
+    pub fn begin(&mut self, tasks: &Tasks, slots: usize) {
         for slot in self.searching.drain(..) {
             self.boxes[slot as usize].searching = false;
         }
-        self.boxes.resize(slots, Proxy::default());
-        self.searched.resize(slots, CoarseBox::EMPTY);
+        self.boxes.truncate(slots);
+        let [boxes, searched] =
+            [self.boxes.len(), self.searched.len()].map(|len| slots.saturating_sub(len));
+        tasks.extend(&mut self.boxes, (boxes, 2048), |_| Proxy::default());
+        tasks.extend(&mut self.searched, (searched, 8192), |_| CoarseBox::EMPTY);
+    }
+
+    /// Asks for the memory that a move will need: first the shape's own, and later its leaf's.
+    #[inline]
+    pub fn prefetch(&self, early: Option<&Move>, late: Option<&Move>) {
+        if let Some(Move { slot, .. }) = early {
+            prefetch(&self.boxes[*slot as usize].loose);
+            prefetch(&self.boxes[*slot as usize].place);
+            prefetch(&self.searched[*slot as usize]);
+        }
+        if let Some(proxy) = late.map(|moved| &self.boxes[moved.slot as usize]) {
+            self.forests[usize::from(proxy.fixed)].prefetch(proxy.place);
+        }
     }
 
     pub fn apply(&mut self, Move { slot, jumped, searched }: Move, colliders: &[Collider]) {
@@ -152,9 +170,9 @@ impl Proxies {
     }
 
     /// Makes the trees ready for queries, once every move is applied.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, tasks: &Tasks, grain: usize) {
         for (forest, fixed) in self.forests.iter_mut().zip([false, true]) {
-            forest.settle(&mut self.boxes, fixed);
+            forest.settle((tasks, grain), &mut self.boxes, fixed);
         }
     }
 

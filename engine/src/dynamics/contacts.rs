@@ -2,6 +2,7 @@
 
 use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
 use isostep_math::lanes::prefetch;
+use isostep_schedule::Tasks;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Colour;
@@ -65,13 +66,8 @@ impl Contacts {
             let mut count = 0;
             for (index, edition) in (run * RUN..).zip(editions) {
                 if self.editions[index].follow(edition, &printing) {
-                    for side in [source, &*self] {
-                        prefetch(&side.manifolds[index].normal);
-                        prefetch(&side.manifolds[index].gaps);
-                        prefetch(&side.references[index].offset);
-                        prefetch(&side.references[index].gaps);
-                        prefetch(&side.references[index].extents);
-                    }
+                    source.prefetch_manifold(index);
+                    self.prefetch_manifold(index);
                     stale[count] = index;
                     count += 1;
                 }
@@ -127,15 +123,52 @@ impl Contacts {
         }
     }
 
-    /// Adds a new contact in the first colour that is free on both its bodies.
+    /// Takes the first colour that is free on the bodies that a new contact moves.
     #[inline]
-    pub fn begin(&mut self, contact: &Contact, paired: bool) {
-        let [a, b] = contact.link.bodies.map(|slot| self.colours[slot as usize]);
+    pub fn take_colour(&mut self, bodies: [u32; 2], paired: bool) -> Colour {
+        let [a, b] = bodies.map(|slot| self.colours[slot as usize]);
         let colour = Colour::first_free(paired, if paired { a | b } else { b });
-        for &slot in colour.moved(&contact.link.bodies) {
+        for &slot in colour.moved(&bodies) {
             self.colours[slot as usize] |= colour.bit();
         }
-        self.push(&Contact { link: Link { colour: colour.0, ..contact.link }, ..*contact });
+        colour
+    }
+
+    /// Appends `count` contacts, each in a colour that it has taken.
+    pub fn extend<'a>(
+        &mut self,
+        tasks: &Tasks,
+        (count, grain): (usize, usize),
+        new: impl Fn(usize) -> (&'a Contact, Colour) + Sync,
+    ) {
+        tasks.extend(&mut self.manifolds, (count, grain), |index| new(index).0.manifold);
+        tasks.extend(&mut self.references, (count, grain), |index| new(index).0.reference);
+        tasks.extend(&mut self.impulses, (count, 2 * grain), |index| new(index).0.impulses);
+        tasks.extend(&mut self.links, (count, 2 * grain), |index| {
+            let (contact, Colour(colour)) = new(index);
+            Link { colour, ..contact.link }
+        });
+        tasks.extend(&mut self.editions, (count, 32 * grain), |_| Edition::default());
+        self.version += count as u64;
+    }
+
+    /// Asks for all of a contact's memory.
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        prefetch(&self.links[index]);
+        prefetch(&self.impulses[index]);
+        prefetch(&self.editions[index]);
+        self.prefetch_manifold(index);
+    }
+
+    #[inline]
+    fn prefetch_manifold(&self, index: usize) {
+        let (manifold, reference) = (&self.manifolds[index], &self.references[index]);
+        prefetch(&manifold.normal);
+        prefetch(&manifold.gaps);
+        prefetch(&reference.offset);
+        prefetch(&reference.gaps);
+        prefetch(&reference.extents);
     }
 
     /// Removes a contact for good, and returns its shapes. The last one takes its place.

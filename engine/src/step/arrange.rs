@@ -6,14 +6,16 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use isostep_kernels::contact::Link;
 use isostep_kernels::solver::Layout;
 use isostep_kernels::solver::joint::JointLayout;
-use isostep_schedule::ScatterPlan;
+use isostep_schedule::{Buckets, ScatterPlan, Tasks, chunks, scaled_chunks, words};
 
+use super::islands::GRAIN;
 use crate::collision::Colliders;
 use crate::dynamics::{Colour, Joints, contact_key};
-use crate::tuning::{Packing, shuffle};
+use crate::tuning::{Tune, shuffle};
 
 /// Bodies of no mass after a group's own, for the idle lanes of a phase's last batch: one for each
 /// side of eight lanes.
@@ -22,6 +24,8 @@ pub(super) const SPARE_BODIES: usize = 16;
 pub(super) struct Phase {
     pub batches: Range<usize>,
     pub content: Content,
+    /// Its stretch of the sorted contacts or joints.
+    entries: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,8 +45,6 @@ pub(super) enum Content {
 pub(super) struct Group {
     /// The body slots. Once arranged, the last is repeated to fill a batch.
     pub slots: Vec<u32>,
-    /// The contacts, in any order.
-    pub members: Vec<u32>,
     /// The joints that go by colour, by rising id, and the assemblies that hold the rest.
     pub joints: Vec<u32>,
     pub assemblies: Vec<usize>,
@@ -71,18 +73,50 @@ pub(super) struct Group {
     pub first_particle: usize,
     sorted: Vec<Entry>,
     sorted_joints: Vec<JointEntry>,
-    indices: Vec<u32>,
+    buckets: Buckets,
     levels: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Default)]
+/// What groups are arranged from.
+pub(super) struct Sources<'a> {
+    pub tune: &'a Tune,
+    pub links: &'a [Link],
+    pub joints: &'a Joints,
+    pub colliders: &'a Colliders,
+    /// Each body's index in its group.
+    pub local: &'a [u32],
+}
+
+/// Whole words, so that tasks can write them anywhere.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 struct Entry {
     contact: u32,
     /// Indices into the group's slots. Side `a`'s means nothing unless it yields.
     bodies: [u32; 2],
-    layout: Layout,
-    /// The phase within an overflow colour.
-    level: u32,
+    /// The layout in the lowest three bits, and above them the phase within an overflow colour.
+    rank: u32,
+}
+
+impl Entry {
+    #[inline]
+    fn layout(&self) -> Layout {
+        Layout::ALL[self.rank as usize & 7]
+    }
+
+    fn level(&self) -> u32 {
+        self.rank >> 3
+    }
+}
+
+impl Content {
+    /// How many bodies each lane moves.
+    pub fn sides(self) -> usize {
+        match self {
+            Self::Contacts { paired } => 1 + usize::from(paired),
+            Self::Joints { layout, .. } => layout.moved.sides().len(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,8 +136,6 @@ fn next_level(levels: &mut [u32], bodies: impl Iterator<Item = u32> + Clone) -> 
 
 impl Group {
     pub fn clear(&mut self) {
-        self.slots.clear();
-        self.members.clear();
         self.joints.clear();
         self.assemblies.clear();
         self.sets.clear();
@@ -114,65 +146,97 @@ impl Group {
         self.bundles.last().map_or(0, |[_, particles]| particles.end)
     }
 
-    /// `local` gives each body's index in its group.
-    pub fn arrange(
-        &mut self,
-        packing: &Packing,
-        (links, joints): (&[Link], &Joints),
-        colliders: &Colliders,
-        local: &[u32],
-    ) {
-        let width = packing.backend.width();
-        if let Some(&last) = self.slots.last() {
-            self.slots.resize(self.slots.len().next_multiple_of(width), last);
-        }
-        self.phases.clear();
-        self.scatter.clear();
-        self.lanes.clear();
-        self.layouts.clear();
-        self.row_starts.clear();
-        self.row_starts.push(0);
-        self.joint_lanes.clear();
-        (self.joint_chunks, self.overflow) = (0, 0);
+    /// `slots` are its bodies and `members` its contacts, in any order.
+    pub fn arrange(&mut self, tasks: &Tasks, sources: &Sources<'_>, [slots, members]: [&[u32]; 2]) {
+        let width = sources.tune.packing.backend.width();
+        self.slots.clear();
+        self.slots.extend_from_slice(slots);
+        self.slots.resize(slots.len().next_multiple_of(width), slots.last().copied().unwrap_or(0));
+        self.overflow = 0;
+        self.sort(tasks, sources, members);
+        self.sort_joints(sources.joints, sources.local);
+        let [batches, joint_batches] = self.cut_phases(sources);
+        self.lanes.resize(batches * width, 0);
+        self.layouts.resize(batches, Layout::default());
+        self.row_starts.resize(batches + 1, 0);
+        self.joint_lanes.resize(joint_batches * width, 0);
 
-        let ends = self.sort(links, local);
-        let (mut sorted, mut start) = (std::mem::take(&mut self.sorted), 0);
-        let mut sorted_joints = self.sort_joints(joints, local);
-        let alike = |x: &JointEntry, y: &JointEntry| {
-            (x.colour, x.level, x.layout) == (y.colour, y.level, y.layout)
-        };
-        let mut joint_phases = sorted_joints.chunk_by_mut(alike).peekable();
-        for (colour, end) in (0..).map(Colour).zip(ends.chunks(Layout::COUNT)) {
-            while let Some(phase) = joint_phases.next_if(|phase| phase[0].colour == colour) {
-                if let Some(seed) = packing.shuffle {
-                    shuffle(phase.len(), seed, |first, second| phase.swap(first, second));
+        let mut scatter = std::mem::take(&mut self.scatter);
+        let phases = std::mem::take(&mut self.phases);
+        let length = |phase: &Phase| phase.batches.len() * phase.content.sides() * width;
+        scatter.set_phases(tasks, phases.iter().map(length), |mut indices| {
+            for phase in &phases {
+                let own = indices.split_off_mut(..length(phase)).expect("the lengths add up");
+                match phase.content {
+                    Content::Contacts { paired } => {
+                        self.lay_contacts((tasks, sources.tune), phase, paired, own)
+                    }
+                    Content::Joints { layout, .. } => self.lay_joints(sources, phase, layout, own),
                 }
-                self.push_joint_phase(phase, joints, local, width);
             }
-            let end = end[Layout::COUNT - 1] as usize;
-            let entries = &mut sorted[std::mem::replace(&mut start, end)..end];
-            if entries.is_empty() {
-                continue;
-            }
-            if colour.is_overflow() {
-                self.overflow += entries.len();
-                self.stagger(entries, colour, |contact| {
-                    contact_key(&links[contact as usize], colliders)
-                });
-            }
-            for phase in entries.chunk_by_mut(|first, second| first.level == second.level) {
-                if let Some(seed) = packing.shuffle {
-                    shuffle(phase.len(), seed, |first, second| phase.swap(first, second));
-                }
-                self.push_phase(phase, colour.is_paired(), width);
-            }
-        }
-        (self.sorted, self.sorted_joints) = (sorted, sorted_joints);
+        });
+        (self.scatter, self.phases) = (scatter, phases);
+        // So far each holds the size of the batch before it.
+        self.row_starts.iter_mut().fold(0, |sum, start| {
+            *start += sum;
+            *start
+        });
     }
 
-    /// The joints by phase, in a buffer to be given back.
-    fn sort_joints(&mut self, joints: &Joints, local: &[u32]) -> Vec<JointEntry> {
-        let mut entries = std::mem::take(&mut self.sorted_joints);
+    /// Lists the phases. Returns how many batches of contacts and of joints they have.
+    fn cut_phases(&mut self, sources: &Sources<'_>) -> [usize; 2] {
+        let packing = &sources.tune.packing;
+        let (width, mut counts, mut joints) = (packing.backend.width(), [0; 2], 0..0);
+        let mut batches = |kind: usize, entries: &Range<usize>| {
+            let first = counts[kind];
+            counts[kind] += entries.len().div_ceil(width);
+            first..counts[kind]
+        };
+        self.phases.clear();
+        self.joint_chunks = 0;
+        for colour in (0..Colour::COUNT as u8).map(Colour) {
+            while let Some(&first) =
+                self.sorted_joints.get(joints.end).filter(|it| it.colour == colour)
+            {
+                let alike =
+                    |entry: &JointEntry| JointEntry { joint: first.joint, ..*entry } == first;
+                joints = joints.end
+                    ..joints.end + self.sorted_joints[joints.end..].partition_point(alike);
+                let content =
+                    Content::Joints { layout: first.layout, first_chunk: self.joint_chunks };
+                let phase =
+                    Phase { batches: batches(1, &joints), content, entries: joints.clone() };
+                self.joint_chunks += phase.batches.len() * first.layout.chunks(width);
+                self.phases.push(phase);
+            }
+            let bucket = usize::from(colour.0) * Layout::COUNT;
+            let mut rest = self.buckets.span(bucket..bucket + Layout::COUNT);
+            if colour.is_overflow() && !rest.is_empty() {
+                self.overflow += rest.len();
+                self.stagger(rest.clone(), colour, sources);
+            }
+            while let all @ [first, ..] = &self.sorted[rest.clone()] {
+                let entries =
+                    rest.start..rest.start + all.partition_point(|it| it.level() == first.level());
+                rest.start = entries.end;
+                let content = Content::Contacts { paired: colour.is_paired() };
+                self.phases.push(Phase { batches: batches(0, &entries), content, entries });
+            }
+        }
+        for (Phase { content, entries, .. }, seed) in
+            self.phases.iter().zip(packing.shuffle.iter().cycle())
+        {
+            shuffle(entries.len(), *seed, |first, second| match content {
+                Content::Contacts { .. } => self.sorted[entries.clone()].swap(first, second),
+                Content::Joints { .. } => self.sorted_joints[entries.clone()].swap(first, second),
+            });
+        }
+        counts
+    }
+
+    /// Puts the joints in the order of their phases.
+    fn sort_joints(&mut self, joints: &Joints, local: &[u32]) {
+        let entries = &mut self.sorted_joints;
         entries.clear();
         self.levels.clear();
         for &joint in &self.joints {
@@ -192,92 +256,114 @@ impl Group {
             });
         }
         entries.sort_unstable();
-        entries
     }
 
-    fn push_joint_phase(
+    fn lay_joints(
         &mut self,
-        entries: &[JointEntry],
-        joints: &Joints,
-        local: &[u32],
-        width: usize,
+        sources: &Sources<'_>,
+        phase: &Phase,
+        layout: JointLayout,
+        indices: &mut [u32],
     ) {
-        let (layout, first, spare) =
-            (entries[0].layout, self.joint_lanes.len() / width, self.slots.len() as u32);
-        self.indices.clear();
-        for batch in entries.chunks(width) {
-            let idle = (width - batch.len()) as u32;
-            self.joint_lanes.extend(batch.iter().map(|entry| entry.joint));
-            self.joint_lanes.extend((0..idle).map(|_| batch[batch.len() - 1].joint));
-            for side in layout.moved.sides() {
-                let slots =
-                    batch.iter().map(|entry| joints.specs[entry.joint as usize].bodies[side]);
-                self.indices.extend(slots.map(|slot| local[slot as usize]));
-                self.indices.extend((0..idle).map(|lane| spare + 2 * lane + side as u32));
+        let (width, spare) = (sources.tune.packing.backend.width(), self.slots.len() as u32);
+        let mut indices = indices.chunks_exact_mut(width);
+        let lanes = self.joint_lanes[phase.batches.start * width..].chunks_exact_mut(width);
+        for (batch, lanes) in self.sorted_joints[phase.entries.clone()].chunks(width).zip(lanes) {
+            fill_lanes(lanes, batch, |entry| entry.joint, |_| batch[batch.len() - 1].joint);
+            for (side, indices) in layout.moved.sides().zip(&mut indices) {
+                let slot =
+                    |entry: &JointEntry| sources.joints.specs[entry.joint as usize].bodies[side];
+                let body = |entry: &JointEntry| sources.local[slot(entry) as usize];
+                fill_lanes(indices, batch, body, |idle| spare + 2 * idle + side as u32);
             }
         }
-        self.scatter.push_phase(self.indices.iter().copied());
-        let (batches, first_chunk) = (first..self.joint_lanes.len() / width, self.joint_chunks);
-        self.joint_chunks += batches.len() * layout.chunks(width);
-        self.phases.push(Phase { batches, content: Content::Joints { layout, first_chunk } });
     }
 
-    /// A counting sort by colour and layout. Returns where each such bucket ends.
-    fn sort(&mut self, links: &[Link], local: &[u32]) -> [u32; Colour::COUNT * Layout::COUNT] {
-        let bucket = |link: &Link| link.colour as usize * Layout::COUNT + link.layout as usize;
-        let mut next = [0; Colour::COUNT * Layout::COUNT];
-        for &contact in &self.members {
-            next[bucket(&links[contact as usize])] += 1;
-        }
-        let mut total = 0;
-        for start in &mut next {
-            total += std::mem::replace(start, total);
-        }
-        self.sorted.resize(self.members.len(), Entry::default());
-        for &contact in &self.members {
-            let link = &links[contact as usize];
-            let bodies = link.bodies.map(|slot| local[slot as usize]);
-            self.sorted[next[bucket(link)] as usize] =
-                Entry { contact, bodies, layout: link.layout, level: 0 };
-            next[bucket(link)] += 1;
-        }
-        next
+    /// A counting sort by colour and layout.
+    fn sort(
+        &mut self,
+        tasks: &Tasks,
+        Sources { tune, links, local, .. }: &Sources<'_>,
+        members: &[u32],
+    ) {
+        self.sorted.resize(members.len(), Entry::default());
+        let (sorted, link) =
+            (words(cast_slice_mut(&mut self.sorted)), |at: usize| &links[members[at] as usize]);
+        let bucket =
+            |at: usize| link(at).colour as usize * Layout::COUNT + link(at).layout as usize;
+        let sizes = (members.len(), tune.grain(GRAIN), Colour::COUNT * Layout::COUNT);
+        self.buckets.sort(tasks, sizes, bucket, |at, position, _| {
+            let bodies = link(at).bodies.map(|slot| local[slot as usize]);
+            let entry = Entry { contact: members[at], bodies, rank: link(at).layout as u32 };
+            for (part, word) in bytemuck::cast::<_, [u32; 4]>(entry).into_iter().enumerate() {
+                sorted.set(4 * position + part, word);
+            }
+        });
     }
 
     /// Sorts an overflow colour by level: each contact, in key order, goes just after the last one
     /// that shares a body with it.
-    fn stagger<K: Ord>(&mut self, entries: &mut [Entry], colour: Colour, key: impl Fn(u32) -> K) {
-        entries.sort_unstable_by_key(|entry| key(entry.contact));
+    fn stagger(&mut self, entries: Range<usize>, colour: Colour, sources: &Sources<'_>) {
+        let entries = &mut self.sorted[entries];
+        entries.sort_unstable_by_key(|entry| {
+            contact_key(&sources.links[entry.contact as usize], sources.colliders)
+        });
         self.levels.clear();
         self.levels.resize(self.slots.len(), 0);
         for entry in entries.iter_mut() {
-            entry.level = next_level(&mut self.levels, colour.moved(&entry.bodies).iter().copied());
+            entry.rank |=
+                next_level(&mut self.levels, colour.moved(&entry.bodies).iter().copied()) << 3;
         }
-        entries.sort_unstable_by_key(|entry| (entry.level, entry.layout));
+        entries.sort_unstable_by_key(|entry| entry.rank);
     }
 
-    fn push_phase(&mut self, entries: &[Entry], paired: bool, width: usize) {
-        let (first, spare) = (self.layouts.len(), self.slots.len() as u32);
-        let mut end = self.row_starts[first];
-        self.indices.clear();
-        for batch in entries.chunks(width) {
-            let idle = (width - batch.len()) as u32;
-            let layout =
-                batch.iter().fold(batch[0].layout, |layout, entry| layout.with(entry.layout));
-            end += layout.chunks(paired, width);
-            self.layouts.push(layout);
-            self.row_starts.push(end);
-            self.lanes.extend(batch.iter().map(|entry| entry.contact));
-            self.lanes.extend((0..idle).map(|_| batch[batch.len() - 1].contact));
-            for side in (usize::from(!paired)..2).rev() {
-                self.indices.extend(batch.iter().map(|entry| entry.bodies[side]));
-                self.indices.extend((0..idle).map(|lane| spare + 2 * lane + side as u32));
+    fn lay_contacts(
+        &mut self,
+        (tasks, tune): (&Tasks, &Tune),
+        phase: &Phase,
+        paired: bool,
+        indices: &mut [u32],
+    ) {
+        let (width, spare, first) =
+            (tune.packing.backend.width(), self.slots.len() as u32, phase.batches.start);
+        let entries = &self.sorted[phase.entries.clone()];
+        let batches = tasks.split(phase.batches.len(), tune.grain(GRAIN) / width);
+        let parts = (
+            scaled_chunks(indices, batches, phase.content.sides() * width),
+            scaled_chunks(&mut self.lanes[first * width..], batches, width),
+            chunks(&mut self.layouts[first..], batches),
+            chunks(&mut self.row_starts[first + 1..], batches),
+        );
+        tasks.for_each(batches.count(), parts, |task, (indices, lanes, layouts, sizes)| {
+            let mut indices = indices.chunks_exact_mut(width);
+            let own = entries[batches.range(task).start * width..].chunks(width);
+            for (at, (lanes, batch)) in lanes.chunks_exact_mut(width).zip(own).enumerate() {
+                layouts[at] =
+                    batch.iter().fold(batch[0].layout(), |all, entry| all.with(entry.layout()));
+                sizes[at] = layouts[at].chunks(paired, width);
+                fill_lanes(lanes, batch, |entry| entry.contact, |_| batch[batch.len() - 1].contact);
+                for (side, indices) in (usize::from(!paired)..2).rev().zip(&mut indices) {
+                    fill_lanes(
+                        indices,
+                        batch,
+                        |entry| entry.bodies[side],
+                        |idle| spare + 2 * idle + side as u32,
+                    );
+                }
             }
-        }
-        self.scatter.push_phase(self.indices.iter().copied());
-        self.phases.push(Phase {
-            batches: first..self.layouts.len(),
-            content: Content::Contacts { paired },
         });
     }
+}
+
+/// Gives each lane the value of its entry, and each of the rest that of its number among the idle.
+#[inline]
+fn fill_lanes<T>(
+    lanes: &mut [u32],
+    batch: &[T],
+    value: impl Fn(&T) -> u32,
+    idle: impl Fn(u32) -> u32,
+) {
+    let (used, rest) = lanes.split_at_mut(batch.len());
+    used.iter_mut().zip(batch).for_each(|(lane, entry)| *lane = value(entry));
+    rest.iter_mut().zip(0..).for_each(|(lane, number)| *lane = idle(number));
 }

@@ -11,8 +11,9 @@ use isostep_kernels::convert::{float, inverse_above, offset_vector};
 use isostep_kernels::solver::joint::{Assembly, Branch};
 use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
+use isostep_schedule::words;
 
-use super::pack::unite;
+use super::islands::unite;
 use crate::dynamics::{Bodies, JointKind, Joints};
 
 /// The ratio at which no tree is exact.
@@ -110,7 +111,7 @@ impl Assemblies {
         }
         for &joint in &self.awake {
             self.marks[joint as usize] = match *joints.moved(joint as usize) {
-                [a, b] if !unite(&mut self.parents, [a, b]) => Mark::Loop,
+                [a, b] if !unite(words(&mut self.parents), [a, b]) => Mark::Loop,
                 _ => Mark::Branch,
             };
         }

@@ -33,7 +33,7 @@ pub(super) fn run(
         let shapes = bodies.awake.iter().flat_map(|&slot| &bodies.records[slot as usize].shapes);
         cache.awake_shapes.push_phase(shapes.copied());
     }
-    proxies.begin(colliders.hot.len());
+    proxies.begin(tasks, colliders.hot.len());
 
     let partition = tasks.split(cache.awake_shapes.phase(0).len(), tune.grain(256));
     let boxes = scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1);
@@ -46,8 +46,11 @@ pub(super) fn run(
             moves.extend(boxes.get_mut(position).update(shape, swept, true, tune.slack));
         }
     });
-    for &moved in cache.moves.iter().flatten() {
-        proxies.apply(moved, &colliders.hot);
+    for moves in cache.moves.iter() {
+        for (index, &moved) in moves.iter().enumerate() {
+            proxies.prefetch(moves.get(index + 12), moves.get(index + 6));
+            proxies.apply(moved, &colliders.hot);
+        }
     }
 
     for &slot in &colliders.stale {

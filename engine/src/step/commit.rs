@@ -14,9 +14,10 @@ use crate::{Event, Quantity};
 
 #[derive(Default)]
 pub(crate) struct CommitCache {
-    /// The awake bodies, as of this version of them.
+    /// The awake bodies and then their joints, as of these versions of them.
     awake: ScatterPlan,
-    version: Option<u64>,
+    versions: Option<[u64; 2]>,
+    broken: Outputs<Vec<u32>>,
     ranges: Outputs<Vec<Event>>,
     fast: Outputs<Vec<Start>>,
     changes: Outputs<Vec<TouchChange>>,
@@ -44,9 +45,11 @@ pub(super) fn run(
     starts: &mut Starts,
     cache: &mut CommitCache,
 ) {
-    if cache.version.replace(bodies.version) != Some(bodies.version) {
+    let versions = [bodies.version, joints.version];
+    if cache.versions.replace(versions) != Some(versions) {
         cache.awake.clear();
         cache.awake.push_phase(bodies.awake.iter().copied());
+        cache.awake.push_phase(plan.assemblies.awake.iter().copied());
     }
     let Bodies { states, calm, ids, awake, leeways, .. } = bodies;
     let motions = [free, packs, large].map(|solved| &solved.motions[..]);
@@ -99,12 +102,18 @@ pub(super) fn run(
     events.end_pass();
 
     let solved = [free, packs, large].map(|solved| &solved.joints[..]);
-    for &joint in &plan.assemblies.awake {
-        let (share, index) = plan.joint_places[joint as usize].get();
-        let impulses = solved[share][index];
-        if impulses.passed(joints.terms[joint as usize].breaks) {
-            joints.broken.push(joint);
+    let Joints { impulses, terms, broken, .. } = joints;
+    let partition = tasks.split(plan.assemblies.awake.len(), tune.grain(1024));
+    let parts =
+        (scatter(impulses, &cache.awake, 1, partition, 1), cache.broken.lend(partition.count()));
+    tasks.for_each(partition.count(), parts, |_, (mut impulses, broken)| {
+        broken.clear();
+        for (position, &joint) in impulses.indices().iter().enumerate() {
+            let (share, index) = plan.joint_places[joint as usize].get();
+            *impulses.get_mut(position) = solved[share][index];
+            broken
+                .extend(solved[share][index].passed(terms[joint as usize].breaks).then_some(joint));
         }
-        joints.impulses[joint as usize] = impulses;
-    }
+    });
+    broken.extend(cache.broken.iter().flatten());
 }

@@ -4,29 +4,48 @@
 use isostep_kernels::contact::Refresh;
 use isostep_math::Float32;
 use isostep_math::lanes::dispatch;
-use isostep_schedule::{Outputs, Tasks};
+use isostep_schedule::Tasks;
 
 use super::Findings;
-use super::narrow::Ending;
+use super::narrow::{Arrival, Ending};
 use crate::collision::{Pairs, Proxies};
-use crate::dynamics::{Bodies, ContactKey, Contacts, Sleepers};
+use crate::dynamics::{Bodies, Colour, ContactKey, Contacts, Sleepers};
 use crate::events::Events;
 use crate::tuning::Tune;
 
 /// More arrivals than this are a level being loaded, and their buffers are not worth keeping.
 const BURST: usize = 1 << 14;
 
+/// Arrivals that are worth a task.
+const GRAIN: usize = 256;
+/// How many endings early their contacts are fetched.
+const LOOK_AHEAD: usize = 6;
+
+/// As much of an arrival as it takes to order and colour it.
+struct Newcomer {
+    key: ContactKey,
+    bodies: [u32; 2],
+    paired: bool,
+    colour: Colour,
+    /// Its half of the narrow phase, its task, and its position there.
+    half: u8,
+    task: u32,
+    position: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Scratch {
-    /// Each arrival's key, and its half of the narrow phase, its task and its position there.
-    order: Vec<(ContactKey, u8, u32, u32)>,
+    order: Vec<Newcomer>,
+    /// For each task that found any, its half of the narrow phase, its number, and where its arrivals
+    /// end among all.
+    finders: Vec<(u8, u32, usize)>,
     ended: Vec<Ending>,
     indices: Vec<u32>,
 }
 
 #[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
 pub(super) fn run(
-    _: &Tasks,
+    tasks: &Tasks,
     tune: &Tune,
     proxies: &Proxies,
     findings: &mut Findings,
@@ -36,15 +55,16 @@ pub(super) fn run(
     sleepers: &mut Sleepers,
     events: &mut Events,
 ) {
-    let Findings { found, scratch: Scratch { order, ended, indices }, .. } = findings;
-    order.clear();
+    let Findings { found, scratch: Scratch { order, finders, ended, indices }, .. } = findings;
+    let (grain, mut count) = (tune.grain(GRAIN), 0);
+    finders.clear();
     ended.clear();
     indices.clear();
     for (half, found) in (0..).zip(found.iter()) {
         for (task, found) in (0..).zip(found.iter()) {
-            let arrivals = (0..).zip(&found.arrivals);
-            order.extend(arrivals.map(|(position, arrival)| (arrival.key, half, task, position)));
-            indices.extend(found.arrivals.iter().filter_map(|arrival| arrival.candidate));
+            count += found.arrivals.len();
+            finders.extend((!found.arrivals.is_empty()).then_some((half, task, count)));
+            indices.extend_from_slice(&found.taken);
             ended.extend_from_slice(&found.ended);
         }
     }
@@ -53,29 +73,46 @@ pub(super) fn run(
         pairs.candidates.swap_remove(candidate as usize);
     }
     ended.sort_unstable();
-    for &Ending { contact, last } in ended.iter().rev() {
+    for (turn, &Ending { contact, last }) in ended.iter().enumerate().rev() {
+        if let Some(later) = turn.checked_sub(LOOK_AHEAD) {
+            contacts.prefetch(ended[later].contact as usize);
+        }
         let shapes = contacts.end(contact as usize, &bodies.ids, events);
         if last {
             pairs.demote(shapes, proxies);
         }
     }
 
+    let arrivals = |half: u8, task: u32| &found[usize::from(half)].get(task as usize).arrivals;
+    order.clear();
+    tasks.extend(order, (count, 4 * grain), |index| {
+        let (half, task, end) = finders[finders.partition_point(|finder| finder.2 <= index)];
+        let position = arrivals(half, task).len() - (end - index);
+        let Arrival { key, paired, ref contact } = arrivals(half, task)[position];
+        let (bodies, position) = (contact.link.bodies, position as u32);
+        Newcomer { key, bodies, paired, colour: Colour(0), half, task, position }
+    });
+    tasks.sort_by_key(order, 2 * grain, |newcomer| newcomer.key);
+
     let first_woken = contacts.len();
-    for arrival in found.iter().flat_map(Outputs::iter).flat_map(|found| &found.arrivals) {
-        for slot in arrival.contact.link.bodies {
-            sleepers.wake_body(slot as usize, bodies, contacts);
-        }
+    for newcomer in order.iter_mut() {
+        newcomer
+            .bodies
+            .into_iter()
+            .for_each(|slot| sleepers.wake_body(slot as usize, bodies, contacts));
+        newcomer.colour = contacts.take_colour(newcomer.bodies, newcomer.paired);
     }
     refresh_woken(first_woken, tune, bodies, contacts, indices);
+    contacts.extend(tasks, (count, grain), |index| {
+        let Newcomer { colour, half, task, position, .. } = order[index];
+        (&arrivals(half, task)[position as usize].contact, colour)
+    });
 
-    order.sort_unstable_by_key(|&(key, ..)| key);
-    contacts.reserve(order.len());
-    for &(_, half, task, position) in order.iter() {
-        let arrival = &found[usize::from(half)].get(task as usize).arrivals[position as usize];
-        contacts.begin(&arrival.contact, arrival.paired);
-    }
-    if order.len() > BURST.max(contacts.len() / 4) {
-        found.iter_mut().flat_map(Outputs::iter_mut).for_each(|found| found.arrivals = Vec::new());
+    if count > BURST.max(contacts.len() / 4) {
+        for found in found {
+            let count = found.iter().len();
+            tasks.for_each(count, found.lend(count), |_, found| found.arrivals = Vec::new());
+        }
         *order = Vec::new();
     }
 }

@@ -9,6 +9,7 @@ mod characters;
 mod commands;
 mod commit;
 mod continuous;
+mod islands;
 mod link;
 mod narrow;
 mod pack;
@@ -22,10 +23,11 @@ pub(crate) use bounds::BoundsCache;
 pub(crate) use characters::CharacterCache;
 pub(crate) use commit::CommitCache;
 pub(crate) use continuous::Starts;
+pub(crate) use islands::{root, unite};
 use isostep_schedule::{Graph, Tasks, nodes};
 pub(crate) use narrow::Findings;
 pub use pack::Counters;
-pub(crate) use pack::{Plan, root, unite};
+pub(crate) use pack::Plan;
 pub(crate) use particles::commit::show_to_queries;
 pub(crate) use particles::reach::ReachCache;
 pub(crate) use solve::Solved;
@@ -118,7 +120,7 @@ nodes! {
         Show "show particles" = particles::commit::show,
             reads [sets], writes [bodies, colliders];
         Sleep "sleep" = sleep::run,
-            reads [rules, joints], writes [plan, bodies, colliders, contacts, sets, sleepers];
+            reads [rules, tuning, joints], writes [plan, bodies, colliders, contacts, sets, sleepers];
         SortAgents "sort agents" = agents::sort,
             reads [rules, tuning, frame, agents], writes [agent_grid];
         MoveAgents "move agents" = agents::walk,

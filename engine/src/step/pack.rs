@@ -1,18 +1,24 @@
-//! Finds the islands of awake bodies and shares them out for solving: bodies that touch nothing, packs
-//! of small islands that each fit a core's cache, and the large islands together.
+//! Shares the islands out for solving: bodies that touch nothing, packs of small islands that each fit
+//! a core's cache, and the large islands together.
 //!
-//! Islands are the exact connected components of contacts, joints and particles. The plan is a
-//! cache, kept for as long as none of those, nor any body, comes or goes.
+//! The plan is a cache, kept for as long as no body, contact, joint or particle comes or goes.
 
-use isostep_schedule::{Tasks, each};
+use std::ops::Range;
 
-use super::arrange::Group;
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+use isostep_schedule::{Buckets, Outputs, Tasks, Words, each, words};
+
+use super::arrange::{Group, Sources};
 use super::assemble::Assemblies;
+use super::islands::{GRAIN, Islands};
 use crate::collision::Colliders;
-use crate::dynamics::{Bodies, BodyKind, Colour, Contacts, Joints};
+use crate::dynamics::{Bodies, BodyKind, Contacts, Joints};
 use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::tuning::{Packing, Tune};
+
+/// Smaller packs leave too many lanes idle.
+const SMALLEST_PACK: usize = 512;
 
 /// What the last collision pass of the last step worked on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +57,8 @@ pub(super) enum Share {
 }
 
 /// A position in one solver node's output.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Place(u32);
 
 impl Place {
@@ -69,13 +76,13 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Island {
-    bodies: u32,
-    /// Its contacts, joints and particles, weighed in contacts.
-    constraints: u32,
-    /// The group that solves it. The sleep node uses this as scratch.
-    pub group: u32,
+/// What one task made of the islands that go by its bodies.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// How many packs and groups of free bodies it filled, and then how many groups come before those.
+    groups: [u32; 2],
+    islands: usize,
+    partners_move: bool,
 }
 
 #[derive(Default)]
@@ -83,8 +90,10 @@ pub(crate) struct Plan {
     /// The versions of the bodies, contacts, joints and sets, and the tuning, for which it was made.
     made_for: Option<([u64; 4], Packing)>,
     pub(super) assemblies: Assemblies,
-    /// By slot: each awake body's island, its index in its group, and where its motion goes.
-    pub(super) island_of: Vec<u32>,
+    pub(super) islands: Islands,
+    /// By island: the group that solves it. The sleep node uses this as scratch.
+    pub(super) group_of: Vec<u32>,
+    /// By slot: each awake body's index in its group, and where its motion goes.
     pub(super) local: Vec<u32>,
     pub(super) body_places: Vec<Place>,
     /// By contact and by joint: where its impulses go.
@@ -92,7 +101,9 @@ pub(crate) struct Plan {
     pub(super) joint_places: Vec<Place>,
     /// By set: where its particles' motions start.
     pub(super) set_places: Vec<Place>,
-    pub(super) islands: Vec<Island>,
+    /// The awake bodies, and the contacts, group after group.
+    members: [(Vec<u32>, Buckets); 2],
+    tallies: Outputs<Tally>,
     /// The large islands' group, the packs, then groups of free bodies; spare ones follow.
     groups: Vec<Group>,
     packs: usize,
@@ -107,7 +118,7 @@ impl Plan {
         &self.groups[self.span(share)]
     }
 
-    fn span(&self, share: Share) -> std::ops::Range<usize> {
+    fn span(&self, share: Share) -> Range<usize> {
         match share {
             Share::Large => 0..1,
             Share::Packs => 1..1 + self.packs,
@@ -115,90 +126,89 @@ impl Plan {
         }
     }
 
-    /// Union-find in `local`, then numbering.
-    fn find_islands(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, sets: &Sets) {
-        let parents = &mut self.local[..];
-        for &slot in &bodies.awake {
-            (parents[slot as usize], self.island_of[slot as usize]) = (slot, u32::MAX);
-        }
-        for link in contacts.links.iter().filter(|link| Colour(link.colour).is_paired()) {
-            unite(parents, link.bodies);
-        }
-        for &joint in &self.assemblies.awake {
-            if let &[a, b] = joints.moved(joint as usize) {
-                unite(parents, [a, b]);
-            }
-        }
-        for set in sets.solved() {
-            for &slot in set
-                .partners
-                .iter()
-                .filter(|&&slot| bodies.kinds[slot as usize] == BodyKind::Dynamic)
-            {
-                unite(parents, [set.slot, slot]);
-            }
-        }
-        self.islands.clear();
-        self.islands.reserve(bodies.awake.len());
-        self.partners_move = false;
-        for &slot in &bodies.awake {
-            let root = root(parents, slot) as usize;
-            if self.island_of[root] == u32::MAX {
-                self.island_of[root] = self.islands.len() as u32;
-                self.islands.push(Island::default());
-            }
-            self.island_of[slot as usize] = self.island_of[root];
-            self.islands[self.island_of[root] as usize].bodies += 1;
-            self.partners_move |= bodies.kinds[slot as usize] == BodyKind::Kinematic;
-        }
-        // A joint's rows take about twice the room of a contact's.
-        let leaders = self.assemblies.awake.iter().map(|&joint| (joints.leader(joint as usize), 2));
-        for (slot, weight) in contacts.links.iter().map(|link| (link.bodies[1], 1)).chain(leaders) {
-            self.islands[self.island_of[slot as usize] as usize].constraints += weight;
-        }
-        for set in sets.solved() {
-            let island = &mut self.islands[self.island_of[set.slot as usize] as usize];
-            island.constraints =
-                island.constraints.saturating_add(1 + set.len() as u32).min(u32::MAX >> 1);
-        }
-    }
-
-    fn assign_groups(&mut self, packing: &Packing) {
-        // Each kind of group is filled in turn, to keep it in one stretch.
-        let mut next = 0;
-        let mut fill = |wanted: &dyn Fn(usize) -> bool| {
-            let (first, mut room) = (next, 0);
-            for island in
-                self.islands.iter_mut().filter(|island| wanted(island.constraints as usize))
-            {
-                if room == 0 {
-                    (next, room) = (next + 1, packing.pack_size.max(1));
-                }
-                island.group = next;
-                room = room.saturating_sub((island.bodies + island.constraints) as usize);
-            }
-            (next - first) as usize
+    /// Returns how many islands have constraints.
+    fn assign_groups(
+        &mut self,
+        tasks: &Tasks,
+        tune: &Tune,
+        packing: &Packing,
+        bodies: &Bodies,
+    ) -> usize {
+        let Self { islands, group_of, tallies, .. } = self;
+        group_of.resize(bodies.ids.len(), 0);
+        let (partition, group_of) =
+            (tasks.split(bodies.awake.len(), tune.grain(GRAIN)), words(group_of));
+        let own = |task: usize| {
+            let slots = bodies.awake[partition.range(task)].iter().map(|&slot| slot as usize);
+            slots.filter(|&slot| islands.of[slot] as usize == slot)
         };
-        self.packs = fill(&|constraints| (1..packing.large_island).contains(&constraints));
-        self.free = fill(&|constraints| constraints == 0);
+        // Zero for a pack's, and one for a free body.
+        let kind = |island: usize| match islands.constraints[island] as usize {
+            0 => Some(1),
+            constraints => (constraints < packing.large_island).then_some(0),
+        };
+        tasks.for_each(partition.count(), tallies.lend(partition.count()), |task, out| {
+            let (mut tally, mut room) = (Tally::default(), [0; 2]);
+            for island in own(task) {
+                tally.islands += usize::from(islands.constraints[island] > 0);
+                tally.partners_move |= bodies.kinds[island] == BodyKind::Kinematic;
+                let Some(kind) = kind(island) else { continue };
+                if room[kind] == 0 {
+                    (tally.groups[kind], room[kind]) =
+                        (tally.groups[kind] + 1, packing.pack_size.max(1));
+                }
+                group_of.set(island, tally.groups[kind]);
+                let weight = 1 + islands.others[island] + islands.constraints[island];
+                room[kind] = room[kind].saturating_sub(weight as usize);
+            }
+            *out = tally;
+        });
+
+        let mut next = 0;
+        [self.packs, self.free] = [0, 1].map(|kind| {
+            let first = next;
+            tallies.iter_mut().for_each(|it| next += std::mem::replace(&mut it.groups[kind], next));
+            (next - first) as usize
+        });
+        tasks.for_each(partition.count(), (), |task, ()| {
+            let before = tallies.get(task).groups;
+            for island in own(task) {
+                group_of.set(
+                    island,
+                    kind(island).map_or(0, |kind| before[kind] + group_of.get(island)),
+                );
+            }
+        });
+        self.partners_move = tallies.iter().any(|tally| tally.partners_move);
+        tallies.iter().map(|tally| tally.islands).sum()
     }
 
-    fn fill_groups(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints) {
-        let count = self.span(Share::Free).end;
+    fn fill_groups(
+        &mut self,
+        tasks: &Tasks,
+        tune: &Tune,
+        (bodies, contacts, joints): (&Bodies, &Contacts, &Joints),
+    ) {
+        let (count, grain) = (self.span(Share::Free).end, tune.grain(GRAIN));
+        let group_of = |slot: u32| self.group_of[self.islands.of[slot as usize] as usize] as usize;
+        let [(slots, by_body), (links, by_contact)] = &mut self.members;
+        slots.resize(bodies.awake.len(), 0);
+        links.resize(contacts.len(), 0);
+        let (slots, links, local) = (words(slots), words(links), words(&mut self.local));
+        let group = |body: usize| group_of(bodies.awake[body]);
+        by_body.sort(tasks, (bodies.awake.len(), grain, count), group, |body, position, within| {
+            slots.set(position, bodies.awake[body]);
+            local.set(bodies.awake[body] as usize, within as u32);
+        });
+        let group = |contact: usize| group_of(contacts.links[contact].bodies[1]);
+        by_contact.sort(tasks, (contacts.len(), grain, count), group, |contact, position, _| {
+            links.set(position, contact as u32);
+        });
+
         if self.groups.len() < count {
             self.groups.resize_with(count, Group::default);
         }
         self.groups[..count].iter_mut().for_each(Group::clear);
-        let group_of =
-            |slot: u32| self.islands[self.island_of[slot as usize] as usize].group as usize;
-        for &slot in &bodies.awake {
-            let slots = &mut self.groups[group_of(slot)].slots;
-            self.local[slot as usize] = slots.len() as u32;
-            slots.push(slot);
-        }
-        for (index, link) in (0..).zip(&contacts.links) {
-            self.groups[group_of(link.bodies[1])].members.push(index);
-        }
         for &joint in &self.assemblies.coloured {
             self.groups[group_of(joints.leader(joint as usize))].joints.push(joint);
         }
@@ -209,9 +219,9 @@ impl Plan {
 
     /// Gives the groups their sets, and each set its stretch of its node's output.
     fn bundle_sets(&mut self, sets: &Sets) {
-        let island_of = |place: &u32| self.island_of[sets.all[*place as usize].slot as usize];
+        let island_of = |place: &u32| self.islands.of[sets.all[*place as usize].slot as usize];
         for place in &sets.awake {
-            self.groups[self.islands[island_of(place) as usize].group as usize].sets.push(*place);
+            self.groups[self.group_of[island_of(place) as usize] as usize].sets.push(*place);
         }
         self.set_places.resize(sets.all.len(), Place::default());
         for share in [Share::Free, Share::Packs, Share::Large] {
@@ -237,54 +247,67 @@ impl Plan {
     }
 
     /// Gives each group its stretch of its node's output.
-    fn place_outputs(&mut self, share: Share) {
-        let (span, mut motions, mut impulses, mut loads) = (self.span(share), 0, 0, 0);
-        for group in &mut self.groups[span] {
-            (group.first_motion, group.first_impulse) = (motions, impulses);
-            // Backwards, because idle lanes repeat the last one in use.
-            for (index, &slot) in group.slots.iter().enumerate().rev() {
-                self.body_places[slot as usize] = Place::new(share, motions + index);
+    fn place_outputs(&mut self, tasks: &Tasks, tune: &Tune) {
+        for span in [Share::Free, Share::Packs, Share::Large].map(|share| self.span(share)) {
+            let (mut motions, mut impulses, mut loads) = (0, 0, 0);
+            for group in &mut self.groups[span] {
+                (group.first_motion, group.first_impulse, group.first_joint) =
+                    (motions, impulses, loads);
+                let exact = group
+                    .assemblies
+                    .iter()
+                    .map(|&index| self.assemblies.exact[index].branches.len());
+                loads += group.joint_lanes.len() + exact.sum::<usize>();
+                motions += group.slots.len();
+                impulses += group.lanes.len();
+                group.joints_end = loads;
             }
-            for (index, &contact) in group.lanes.iter().enumerate().rev() {
-                self.contact_places[contact as usize] = Place::new(share, impulses + index);
-            }
-            group.first_joint = loads;
-            for (index, &joint) in group.joint_lanes.iter().enumerate().rev() {
-                self.joint_places[joint as usize] = Place::new(share, loads + index);
-            }
-            loads += group.joint_lanes.len();
-            for branch in
-                group.assemblies.iter().flat_map(|&index| &self.assemblies.exact[index].branches)
-            {
-                self.joint_places[branch.joint as usize] = Place::new(share, loads);
-                loads += 1;
-            }
-            group.joints_end = loads;
-            motions += group.slots.len();
-            impulses += group.lanes.len();
         }
+        let (first_free, count) = (self.span(Share::Free).start, self.span(Share::Free).end);
+        let columns = [&mut self.body_places, &mut self.contact_places, &mut self.joint_places];
+        let [bodies, contacts, joints] = columns.map(|places| words(cast_slice_mut(places)));
+        let place = |tasks: &Tasks, share: Share, group: &Group| {
+            let tasks = (tasks, tune.grain(2 * GRAIN));
+            place_lanes(tasks, bodies, &group.slots, (share, group.first_motion));
+            place_lanes(tasks, contacts, &group.lanes, (share, group.first_impulse));
+            place_lanes(tasks, joints, &group.joint_lanes, (share, group.first_joint));
+            let exact =
+                group.assemblies.iter().flat_map(|&index| &self.assemblies.exact[index].branches);
+            for (index, branch) in (group.first_joint + group.joint_lanes.len()..).zip(exact) {
+                joints.set(branch.joint as usize, Place::new(share, index).0);
+            }
+        };
+        place(tasks, Share::Large, &self.groups[0]);
+        tasks.for_ranges(count - 1, 2, |range| {
+            for index in range.start + 1..range.end + 1 {
+                let share = if index < first_free { Share::Packs } else { Share::Free };
+                place(&Tasks::serial(), share, &self.groups[index]);
+            }
+        });
     }
 }
 
-/// Joins two sets of a union-find. Returns whether they were apart.
-#[inline]
-pub(crate) fn unite(parents: &mut [u32], [a, b]: [u32; 2]) -> bool {
-    let (a, b) = (root(parents, a), root(parents, b));
-    parents[a.max(b) as usize] = a.min(b);
-    a != b
+/// Notes where the result of each lane goes. Idle lanes repeat the last one in use.
+fn place_lanes(
+    (tasks, grain): (&Tasks, usize),
+    places: Words<'_>,
+    lanes: &[u32],
+    (share, first): (Share, usize),
+) {
+    tasks.for_ranges(lanes.len(), grain, |range| {
+        for lane in range.filter(|&lane| lane == 0 || lanes[lane] != lanes[lane - 1]) {
+            places.set(lanes[lane] as usize, Place::new(share, first + lane).0);
+        }
+    });
 }
 
-/// With path halving.
-#[inline]
-pub(crate) fn root(parents: &mut [u32], mut slot: u32) -> u32 {
-    loop {
-        let parent = parents[slot as usize];
-        let grandparent = parents[parent as usize];
-        if parent == grandparent {
-            return parent;
-        }
-        parents[slot as usize] = grandparent;
-        slot = grandparent;
+/// The tuning, with packs made small enough for each thread to get as many as the next.
+fn balanced(packing: Packing, work: usize, threads: usize) -> Packing {
+    let packs = work.div_ceil(packing.pack_size.max(1)).max(1).next_multiple_of(threads);
+    let even = work.div_ceil(packs).max(SMALLEST_PACK);
+    Packing {
+        pack_size: if threads > 1 { packing.pack_size.min(even) } else { packing.pack_size },
+        ..packing
     }
 }
 
@@ -307,24 +330,30 @@ pub(super) fn run(
     if std::mem::replace(&mut plan.made_for, wanted) == wanted {
         return;
     }
-    plan.island_of.resize(bodies.ids.len(), 0);
     plan.local.resize(bodies.ids.len(), 0);
     plan.body_places.resize(bodies.ids.len(), Place::default());
     plan.contact_places.resize(contacts.len(), Place::default());
     plan.joint_places.resize(joints.ids.len(), Place::default());
     plan.assemblies.update(rules.exact_joints, bodies, joints);
-    plan.find_islands(bodies, contacts, joints, sets);
-    plan.assign_groups(&tune.packing);
-    plan.fill_groups(bodies, contacts, joints);
+    plan.islands.find((tasks, tune), (bodies, contacts, sets), (joints, &plan.assemblies.awake));
+    let work = bodies.awake.len() + contacts.len() + 2 * plan.assemblies.awake.len();
+    let packing = balanced(tune.packing, work, tasks.spread());
+    let islands = plan.assign_groups(tasks, tune, &packing, bodies);
+    plan.fill_groups(tasks, tune, (bodies, contacts, joints));
     plan.bundle_sets(sets);
 
-    let (count, local) = (plan.span(Share::Free).end, &plan.local);
-    tasks.for_each(count, each(&mut plan.groups), |_, group| {
-        group.arrange(&tune.packing, (&contacts.links, joints), colliders, local);
+    let count = plan.span(Share::Free).end;
+    let sources = Sources { tune, links: &contacts.links, joints, colliders, local: &plan.local };
+    let arrange = |tasks: &Tasks, index: usize, group: &mut Group| {
+        let members =
+            plan.members.each_ref().map(|(all, by_group)| &all[by_group.span(index..index + 1)]);
+        group.arrange(tasks, &sources, members);
+    };
+    arrange(tasks, 0, &mut plan.groups[0]);
+    tasks.for_each(count - 1, each(&mut plan.groups[1..]), |task, group| {
+        arrange(&Tasks::serial(), task + 1, group);
     });
-    for share in [Share::Free, Share::Packs, Share::Large] {
-        plan.place_outputs(share);
-    }
+    plan.place_outputs(tasks, tune);
     plan.counters = Counters {
         awake_bodies: bodies.awake.len() - sets.awake.len(),
         contacts: contacts.len(),
@@ -332,7 +361,7 @@ pub(super) fn run(
         exact_joints: plan.assemblies.awake.len() - plan.assemblies.coloured.len(),
         particles: sets.solved().map(|set| set.len()).sum(),
         particle_contacts,
-        islands: plan.islands.iter().filter(|island| island.constraints > 0).count(),
+        islands,
         packs: plan.packs,
         large_island_phases: plan.groups[0].phases.len(),
         overflow_contacts: plan.groups[..count].iter().map(|group| group.overflow).sum(),

@@ -1,21 +1,26 @@
 //! Puts to sleep each island whose bodies have all been calm for long enough.
 
-use isostep_schedule::Tasks;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use isostep_schedule::{Tasks, words};
 
 use super::Plan;
+use super::islands::GRAIN;
 use crate::collision::Colliders;
 use crate::dynamics::{Bodies, BodyKind, Contacts, Joints, Sleepers};
 use crate::particles::Sets;
 use crate::rules::Constants;
+use crate::tuning::Tune;
 
-/// Marks in an island's `group`, until it has a group of sleepers.
+/// Marks in place of an island's group, until it has a group of sleepers.
 const RESTLESS: u32 = u32::MAX;
 const READY: u32 = u32::MAX - 1;
 
 #[allow(clippy::too_many_arguments, reason = "a node takes its declared sets")]
 pub(super) fn run(
-    _: &Tasks,
+    tasks: &Tasks,
     rules: &Constants,
+    tune: &Tune,
     joints: &Joints,
     plan: &mut Plan,
     bodies: &mut Bodies,
@@ -27,44 +32,64 @@ pub(super) fn run(
     if rules.sleep_after == 0 {
         return;
     }
-    let Plan { islands, island_of, partners_move, assemblies, .. } = plan;
-    let island = |slot: u32| island_of[slot as usize] as usize;
-    islands.iter_mut().for_each(|island| island.group = READY);
-    for &slot in &bodies.awake {
-        if bodies.calm[slot as usize] < rules.sleep_after
-            || bodies.kinds[slot as usize] != BodyKind::Dynamic
-        {
-            islands[island(slot)].group = RESTLESS;
+    let Plan { islands, group_of, partners_move, assemblies, .. } = plan;
+    let (island, fates) = (|slot: u32| islands.of[slot as usize] as usize, words(group_of));
+    let (awake, grain, any) = (&bodies.awake, tune.grain(2 * GRAIN), AtomicBool::new(false));
+    let is_calm = |slot: u32| {
+        bodies.calm[slot as usize] >= rules.sleep_after
+            && bodies.kinds[slot as usize] == BodyKind::Dynamic
+    };
+    // Each body marks its own slot first. Only those that islands go by are read.
+    tasks.for_ranges(awake.len(), grain, |range| {
+        let mut calm = false;
+        for &slot in &awake[range] {
+            fates.set(slot as usize, if is_calm(slot) { READY } else { RESTLESS });
+            calm |= is_calm(slot) && island(slot) == slot as usize;
         }
+        any.fetch_or(calm, Ordering::Relaxed);
+    });
+    if !any.into_inner() {
+        return;
     }
+    let rouse = |slot: u32| {
+        if fates.get(island(slot)) != RESTLESS {
+            fates.set(island(slot), RESTLESS);
+        }
+    };
+    tasks.for_ranges(awake.len(), grain, |range| {
+        awake[range].iter().copied().filter(|&slot| !is_calm(slot)).for_each(rouse);
+    });
     // However slowly a platform or a motor moves, it must not leave its load behind.
     let travels = |slot: u32| {
         bodies.kinds[slot as usize] == BodyKind::Kinematic && bodies.is_awake(slot as usize)
     };
     if *partners_move {
         for link in contacts.links.iter().filter(|link| travels(link.bodies[0])) {
-            islands[island(link.bodies[1])].group = RESTLESS;
+            rouse(link.bodies[1]);
         }
     }
     for joint in assemblies.awake.iter().map(|&joint| joint as usize) {
         let solved = joints.roles[joint].layout.is_some();
         if solved && (joints.drives(joint) || joints.specs[joint].bodies.into_iter().any(travels)) {
-            islands[island(joints.leader(joint))].group = RESTLESS;
+            rouse(joints.leader(joint));
         }
     }
     for set in sets.solved().filter(|set| set.partners.iter().copied().any(travels)) {
-        islands[island(set.slot)].group = RESTLESS;
+        rouse(set.slot);
     }
     let mut any = false;
-    for island in islands.iter_mut().filter(|island| island.group == READY) {
-        (island.group, any) = (sleepers.open(), true);
+    for &slot in awake.iter().filter(|&&slot| island(slot) == slot as usize) {
+        if fates.get(slot as usize) == READY {
+            fates.set(slot as usize, sleepers.open());
+            any = true;
+        }
     }
     if !any {
         return;
     }
     for &place in &sets.awake {
         let set = &mut sets.all[place as usize];
-        let group = islands[island(set.slot)].group;
+        let group = fates.get(island(set.slot));
         if group != RESTLESS {
             set.stop();
             let unyielding = |slot: &&u32| bodies.kinds[**slot as usize] != BodyKind::Dynamic;
@@ -76,14 +101,14 @@ pub(super) fn run(
     }
     // Backwards, because the last item takes the place of each one that leaves.
     for index in (0..contacts.len()).rev() {
-        let group = islands[island(contacts.links[index].bodies[1])].group;
+        let group = fates.get(island(contacts.links[index].bodies[1]));
         if group != RESTLESS {
             sleepers.add_contact(group, index, contacts, colliders);
         }
     }
     for index in (0..bodies.awake.len()).rev() {
         let slot = bodies.awake[index];
-        let group = islands[island(slot)].group;
+        let group = fates.get(island(slot));
         if group != RESTLESS {
             sleepers.add_body(group, slot as usize, bodies, colliders, joints);
         }

@@ -72,7 +72,7 @@ pub(super) fn run(
 
     shared.clear();
     seen.iter().for_each(|seen| shared.extend_from_slice(&seen.shared));
-    shared.sort_unstable();
+    tasks.sort_by_key(shared, tune.grain(1024), |&entry| entry);
     let partition = tasks.split(shared.len(), tune.grain(256));
     let group_start = |index: usize| match index.checked_sub(1) {
         Some(before) => shared.partition_point(|&(shape, _)| shape <= shared[before].0),

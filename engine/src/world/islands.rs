@@ -1,5 +1,6 @@
 //! Listing islands. They are found anew at each call, so the step keeps nothing for them.
 
+use isostep_schedule::words;
 use rustc_hash::FxHashMap;
 
 use super::World;
@@ -58,11 +59,12 @@ impl World {
         let mut places = vec![None; parents.len()];
         let mut islands = Vec::new();
         for (id, slot) in members {
-            let place = *places[root(&mut parents, slot) as usize].get_or_insert_with(|| {
-                let asleep = !self.bodies.is_awake(slot as usize);
-                islands.push(Island { members: Vec::new(), asleep });
-                islands.len() - 1
-            });
+            let place =
+                *places[root(words(&mut parents), slot) as usize].get_or_insert_with(|| {
+                    let asleep = !self.bodies.is_awake(slot as usize);
+                    islands.push(Island { members: Vec::new(), asleep });
+                    islands.len() - 1
+                });
             islands[place].members.push(id);
         }
         islands
@@ -81,7 +83,7 @@ impl World {
         let mut first_sleepers = FxHashMap::default();
         for (slot, activity) in (0..).zip(&bodies.activities) {
             if let Activity::Asleep(group) = activity {
-                unite(&mut parents, [slot, *first_sleepers.entry(group).or_insert(slot)]);
+                unite(words(&mut parents), [slot, *first_sleepers.entry(group).or_insert(slot)]);
             }
         }
         let paired = contacts.links.iter().filter(|link| Colour(link.colour).is_paired());
@@ -89,7 +91,7 @@ impl World {
         let linked = sets.all.iter().flat_map(|set| set.partners.iter().map(|&to| [set.slot, to]));
         for ends in paired.map(|link| link.bodies).chain(joined).chain(linked) {
             if ends.iter().all(|&slot| bodies.is_awake(slot as usize) && self.is_in_island(slot)) {
-                unite(&mut parents, ends);
+                unite(words(&mut parents), ends);
             }
         }
         parents

@@ -27,7 +27,8 @@ fn one_flipped_bit_of_a_velocity_is_named_with_both_values() {
 fn each_kind_of_thing_is_named_in_its_own_terms() {
     let rope = zoo().particle_set_ids()[1];
     let agent = zoo().agent_ids()[1];
-    let cases: [(&dyn Fn(&mut World) -> Result<(), Error>, &str); 8] = [
+    type Edit<'a> = &'a dyn Fn(&mut World) -> Result<(), Error>;
+    let cases: [(Edit, &str); 8] = [
         (&|world| world.set_rules(world.rules().hz(30)), "world hz: 60 and 30"),
         (&|world| world.set_gravity_scale(BodyId::new(6), 2), "body 6 gravity_scale: 1 and 2"),
         (&|world| world.remove_body(BodyId::new(7)), "body 7 exists: true and false"),

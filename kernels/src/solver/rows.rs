@@ -29,6 +29,9 @@ pub enum Layout {
 impl Layout {
     /// The number of layouts.
     pub const COUNT: usize = 5;
+    /// Each at the place of its value.
+    pub const ALL: [Self; Self::COUNT] =
+        [Self::UprightOne, Self::UprightTwo, Self::One, Self::Two, Self::Four];
 
     /// The smallest layout for `points` points, between bodies of which one `spins` or none does.
     #[inline]

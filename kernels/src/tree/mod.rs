@@ -4,6 +4,7 @@
 mod search;
 
 use bytemuck::{Pod, Zeroable, cast};
+use isostep_math::lanes::prefetch;
 use wide::i32x8;
 
 /// The children of a node. Each aligned run of this many leaves shares one.
@@ -89,7 +90,7 @@ impl Node {
 
 /// An item and the centre by which it is placed.
 #[derive(Clone, Copy)]
-struct Leaf {
+pub struct Leaf {
     centre: [i32; 3],
     item: u32,
 }
@@ -131,6 +132,16 @@ impl Tree {
 
     /// Replaces the contents by `items`, whose boxes `bounds` gives.
     pub fn rebuild(&mut self, items: &[u32], bounds: impl Fn(u32) -> CoarseBox) {
+        self.rebuild_by(items, bounds, arrange);
+    }
+
+    /// As [`rebuild`](Self::rebuild), for a caller who shares out [`halve`] and [`arrange`].
+    pub fn rebuild_by(
+        &mut self,
+        items: &[u32],
+        bounds: impl Fn(u32) -> CoarseBox,
+        arrange: impl FnOnce(&mut [Leaf]),
+    ) {
         self.leaves.clear();
         self.leaves.extend(items.iter().map(|&item| {
             let CoarseBox { min, max } = bounds(item);
@@ -158,6 +169,13 @@ impl Tree {
         self.stale.reserve(self.nodes.len());
         self.is_stale.clear();
         self.is_stale.resize(self.nodes.len(), false);
+    }
+
+    /// Asks for the memory that [`set`](Self::set) writes.
+    #[inline]
+    pub fn prefetch(&self, leaf: usize) {
+        let node = &self.nodes[leaf / FAN];
+        [&node.min[0], &node.min[2], &node.max[1]].into_iter().for_each(prefetch);
     }
 
     /// Gives a leaf another box. Call [`refit`](Self::refit) before the next query.
@@ -228,12 +246,19 @@ impl std::fmt::Debug for Tree {
     }
 }
 
-/// Orders leaves so that every aligned run of a power of eight is compact: halve along the axis of
-/// widest spread, at a boundary between whole subtrees.
-fn arrange(leaves: &mut [Leaf]) {
-    if leaves.len() <= FAN {
-        return;
+/// Orders leaves so that every aligned run of a power of eight is compact.
+pub fn arrange(leaves: &mut [Leaf]) {
+    if leaves.len() > FAN {
+        let middle = halve(leaves);
+        let (first, second) = leaves.split_at_mut(middle);
+        arrange(first);
+        arrange(second);
     }
+}
+
+/// Parts more than [`FAN`] leaves along the axis of widest spread, at a boundary between whole
+/// subtrees, and returns that boundary.
+pub fn halve(leaves: &mut [Leaf]) -> usize {
     let subtree = FAN.pow((leaves.len() - 1).ilog(FAN));
     let middle = leaves.len().div_ceil(subtree).div_ceil(2) * subtree;
     let (mut low, mut high) = ([i32::MAX; 3], [i32::MIN; 3]);
@@ -245,7 +270,5 @@ fn arrange(leaves: &mut [Leaf]) {
     }
     let axis = (0..3).max_by_key(|&axis| high[axis].abs_diff(low[axis])).unwrap_or(0);
     leaves.select_nth_unstable_by_key(middle, |leaf| leaf.centre[axis]);
-    let (first, second) = leaves.split_at_mut(middle);
-    arrange(first);
-    arrange(second);
+    middle
 }

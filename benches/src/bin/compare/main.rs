@@ -14,6 +14,7 @@ mod report;
 mod rounds;
 mod scaling;
 mod snapshots;
+mod upkeep;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -43,6 +44,7 @@ fn run(options: &Options) -> Result<()> {
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),
         (None, Mode::Characters) => characters::compare(options)?.to_string(),
         (None, Mode::Snapshots) => snapshots::compare(options)?,
+        (None, Mode::Upkeep) => upkeep::measure(options)?.to_string(),
         (None, Mode::Rays) => rays::compare(options)?.to_string(),
     };
     Ok(std::io::stdout().write_all(output.as_bytes())?)

@@ -51,6 +51,8 @@ pub enum Mode {
     Snapshots,
     /// The time that a frame of 2,000 characters takes
     Characters,
+    /// The cost of 100,000 sleepers, and of replacing 100 bodies of the pile in each frame
+    Upkeep,
 }
 
 fn positive() -> RangedU64ValueParser<usize> {

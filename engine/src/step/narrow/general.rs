@@ -11,7 +11,7 @@ use isostep_kernels::narrow::{MOST_PATCHES, Patches};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Approach;
 use isostep_math::Float32;
-use isostep_math::lanes::{Vec3, prefetch};
+use isostep_math::lanes::Vec3;
 use isostep_schedule::{Outputs, Partition, Tasks, per_worker};
 
 use super::view::{Made, Site, View};
@@ -67,7 +67,7 @@ pub(super) fn run(
 ) {
     work.clear();
     earlier.iter().for_each(|found| work.extend_from_slice(&found.deferred));
-    work.sort_unstable_by_key(|&Work { shapes: [a, b], feature, .. }| {
+    tasks.sort_by_key(work, tune.grain(512), |&Work { shapes: [a, b], feature, .. }| {
         (u64::from(b) << 32 | u64::from(a), feature)
     });
     if benches.len() < tasks.threads() {
@@ -103,12 +103,7 @@ pub(super) fn run(
 fn fetch(pair: &[Work], old: &Contacts) {
     for work in pair {
         if let Source::Contact(contact) = work.source {
-            let index = contact as usize;
-            prefetch(&old.manifolds[index].normal);
-            prefetch(&old.manifolds[index].gaps);
-            prefetch(&old.references[index].points);
-            prefetch(&old.references[index].extents);
-            prefetch(&old.impulses[index]);
+            old.prefetch(contact as usize);
         }
     }
 }
@@ -228,6 +223,7 @@ fn hand_over(view: &View<'_>, pair: &[Work], made: &[Made], old: &Contacts, foun
     for to in (0..made.len()).filter(|to| taken >> to & 1 == 0) {
         let feature = features.trailing_ones();
         features |= 1 << feature;
-        found.arrivals.push(view.arrival(shapes, feature as u8, candidate.take(), &made[to]));
+        found.arrivals.push(view.arrival(shapes, feature as u8, &made[to]));
+        found.taken.extend(candidate.take());
     }
 }

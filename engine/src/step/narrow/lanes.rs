@@ -250,7 +250,8 @@ impl Task<'_> {
                     std::mem::replace(&mut self.links[index].layout, made.layout) != made.layout;
             }
             Source::Candidate(candidate) => {
-                self.found.arrivals.push(view.arrival(site.shapes, 0, Some(candidate), &made));
+                self.found.arrivals.push(view.arrival(site.shapes, 0, &made));
+                self.found.taken.push(candidate);
             }
         }
     }

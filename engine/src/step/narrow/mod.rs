@@ -19,8 +19,6 @@ use crate::tuning::Tune;
 /// A contact that is to begin.
 pub(super) struct Arrival {
     pub key: ContactKey,
-    /// The candidate that it replaces, if it is its pair's first.
-    pub candidate: Option<u32>,
     pub paired: bool,
     pub contact: Contact,
 }
@@ -38,6 +36,8 @@ pub(super) struct Ending {
 pub(super) struct Found {
     pub ended: Vec<Ending>,
     pub arrivals: Vec<Arrival>,
+    /// The candidates that those replace.
+    pub taken: Vec<u32>,
     layouts_changed: bool,
     /// What [`lanes`] left to [`general`].
     deferred: Vec<general::Work>,
@@ -49,6 +49,7 @@ impl Found {
     fn clear(&mut self) {
         self.ended.clear();
         self.arrivals.clear();
+        self.taken.clear();
         self.layouts_changed = false;
         self.deferred.clear();
         self.rebuilt.clear();

@@ -136,7 +136,6 @@ impl<'a> View<'a> {
         &self,
         shapes: [u32; 2],
         feature: u8,
-        candidate: Option<u32>,
         &Made { manifold, reference, layout }: &Made,
     ) -> Arrival {
         let [a, b] = self.hot(shapes);
@@ -145,7 +144,6 @@ impl<'a> View<'a> {
             Link { bodies, shapes, feature, shared: !a.is_convex_with(b), colour: 0, layout };
         Arrival {
             key: contact_key(&link, self.colliders),
-            candidate,
             paired: a.owner.yields,
             contact: Contact { link, manifold, reference, impulses: Impulses::default() },
         }

@@ -88,13 +88,12 @@ impl RowPasses<'_> {
             note(solver.run(pass, assembly, (joint_input, settings), bodies));
         }
         for (index, phase) in group.phases.iter().enumerate() {
-            let sides = match phase.content {
-                Content::Contacts { .. } if pass == RowPass::Refresh => continue,
-                Content::Contacts { paired } => 1 + usize::from(paired),
-                Content::Joints { layout, .. } => layout.moved.sides().len(),
-            };
+            if pass == RowPass::Refresh && matches!(phase.content, Content::Contacts { .. }) {
+                continue;
+            }
             let (tasks, (batches, rows)) = (self.tasks, self.split(phase));
-            let bodies = scatter(bodies, &group.scatter, index, batches, sides * width);
+            let bodies =
+                scatter(bodies, &group.scatter, index, batches, phase.content.sides() * width);
             tasks.for_each(batches.count(), (rows, bodies), |task, (storage, bodies)| {
                 let ((start, end), bodies) = (phase.span(batches, task), View(bodies));
                 let lanes = start * width..end * width;

@@ -1,0 +1,132 @@
+//! Common work on whole slices, shared among the threads.
+
+use std::ops::Range;
+
+use crate::{Outputs, Tasks, chunks, each, ranges};
+
+/// The most pieces that [`Tasks::halve`] makes.
+const MOST_PIECES: usize = 64;
+
+impl Tasks<'_> {
+    /// Calls `f` with each range of [`split`](Self::split).
+    #[inline]
+    pub fn for_ranges(&self, len: usize, grain: usize, f: impl Fn(Range<usize>) + Sync) {
+        let partition = self.split(len, grain);
+        self.for_each(partition.count(), (), |task, ()| f(partition.range(task)));
+    }
+
+    /// Appends `item(i)` for each `i` below `count`. New memory is first touched by the thread that
+    /// fills it, which is much of the cost.
+    #[inline]
+    pub fn extend<T: Send>(
+        &self,
+        items: &mut Vec<T>,
+        (count, grain): (usize, usize),
+        item: impl Fn(usize) -> T + Sync,
+    ) {
+        items.reserve(count);
+        let partition = self.split(count, grain);
+        let room = chunks(&mut items.spare_capacity_mut()[..count], partition);
+        self.for_each(partition.count(), room, |task, room| {
+            room.iter_mut()
+                .zip(partition.range(task))
+                .for_each(|(place, at)| _ = place.write(item(at)));
+        });
+        // SAFETY: the ranges cover `count` items, and `for_each` returns only if every task did.
+        unsafe { items.set_len(items.len() + count) };
+    }
+
+    /// Divides and conquers. `cut` rearranges a piece of at least two grains, and says where it parts.
+    /// `finish` takes each of the last pieces.
+    pub fn halve<T: Send>(
+        &self,
+        items: &mut [T],
+        grain: usize,
+        cut: impl Fn(&mut [T]) -> usize + Sync,
+        finish: impl Fn(&mut [T]) + Sync,
+    ) {
+        let wanted = self.split(items.len(), grain).count().min(MOST_PIECES);
+        let (mut bounds, mut count) = ([items.len(); MOST_PIECES + 1], 1);
+        bounds[0] = 0;
+        while 2 * count <= wanted {
+            let mut cuts = [0; MOST_PIECES / 2];
+            let parts = (ranges(items, count, |piece| bounds[piece]), each(&mut cuts));
+            self.for_each(count, parts, |_, (piece, at)| {
+                *at = if piece.len() >= 2 * grain.max(1) { cut(piece) } else { 0 };
+            });
+            for piece in (0..count).rev() {
+                (bounds[2 * piece + 1], bounds[2 * piece]) =
+                    (bounds[piece] + cuts[piece], bounds[piece]);
+            }
+            count *= 2;
+            bounds[count] = items.len();
+        }
+        self.for_each(count, ranges(items, count, |piece| bounds[piece]), |_, piece| finish(piece));
+    }
+
+    /// An unstable sort, which allocates nothing.
+    pub fn sort_by_key<T: Send, K: Ord>(
+        &self,
+        items: &mut [T],
+        grain: usize,
+        key: impl Fn(&T) -> K + Sync,
+    ) {
+        if items.is_sorted_by_key(&key) {
+            return;
+        }
+        let cut = |piece: &mut [T]| piece.select_nth_unstable_by_key(piece.len() / 2, &key).0.len();
+        self.halve(items, grain, cut, |piece| piece.sort_unstable_by_key(&key));
+    }
+}
+
+/// A stable counting sort, and its working memory.
+#[derive(Default)]
+pub struct Buckets {
+    /// For each task, how many items it has in each bucket, and then where its next one goes.
+    cursors: Outputs<Vec<u32>>,
+    starts: Vec<u32>,
+}
+
+impl Buckets {
+    /// Sorts `len` items, of which `bucket` tells where each belongs. `put` gets each item, its
+    /// position in the order, and its position within its bucket.
+    #[inline]
+    pub fn sort(
+        &mut self,
+        tasks: &Tasks,
+        (len, grain, buckets): (usize, usize, usize),
+        bucket: impl Fn(usize) -> usize + Sync,
+        put: impl Fn(usize, usize, usize) + Sync,
+    ) {
+        // One thread adds up the counts, so they must be far fewer than the items.
+        let partition = tasks.split(len, grain.max(16 * buckets));
+        tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, counts| {
+            counts.clear();
+            counts.resize(buckets, 0);
+            partition.range(task).for_each(|item| counts[bucket(item)] += 1);
+        });
+        let mut total = 0;
+        self.starts.clear();
+        for bucket in 0..buckets {
+            self.starts.push(total);
+            for counts in self.cursors.iter_mut() {
+                total += std::mem::replace(&mut counts[bucket], total);
+            }
+        }
+        self.starts.push(total);
+        let starts = &self.starts;
+        tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, cursors| {
+            for item in partition.range(task) {
+                let bucket = bucket(item);
+                put(item, cursors[bucket] as usize, (cursors[bucket] - starts[bucket]) as usize);
+                cursors[bucket] += 1;
+            }
+        });
+    }
+
+    /// The positions of some buckets' items, after a sort.
+    #[inline]
+    pub fn span(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+}
