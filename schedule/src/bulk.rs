@@ -95,14 +95,16 @@ impl Buckets {
         &mut self,
         tasks: &Tasks,
         (len, grain, buckets): (usize, usize, usize),
-        bucket: impl Fn(usize) -> usize + Sync,
-        put: impl Fn(usize, usize, usize) + Sync,
+        bucket: impl Fn(usize) -> usize + Sync + Copy,
+        put: impl Fn(usize, usize, usize) + Sync + Copy,
     ) {
         // One thread adds up the counts, so they must be far fewer than the items.
-        let partition = tasks.split(len, grain.max(16 * buckets));
+        let partition = tasks.split(len, grain.max(8 * buckets));
         tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, counts| {
             counts.clear();
             counts.resize(buckets, 0);
+            // Copies on this stack, so that what they capture can stay in registers.
+            let (counts, bucket) = (&mut counts[..], bucket);
             partition.range(task).for_each(|item| counts[bucket(item)] += 1);
         });
         let mut total = 0;
@@ -116,10 +118,12 @@ impl Buckets {
         self.starts.push(total);
         let starts = &self.starts;
         tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, cursors| {
+            let (cursors, starts, bucket, put) = (&mut cursors[..], &starts[..], bucket, put);
             for item in partition.range(task) {
                 let bucket = bucket(item);
-                put(item, cursors[bucket] as usize, (cursors[bucket] - starts[bucket]) as usize);
-                cursors[bucket] += 1;
+                let position = cursors[bucket];
+                cursors[bucket] = position + 1;
+                put(item, position as usize, (position - starts[bucket]) as usize);
             }
         });
     }

@@ -29,6 +29,13 @@ impl Words<'_> {
         self.0[index].store(value, Ordering::Relaxed);
     }
 
+    /// Writes several words in a row.
+    #[inline]
+    pub fn set_all<const N: usize>(self, first: usize, values: [u32; N]) {
+        let places = self.0[first..][..N].iter();
+        places.zip(values).for_each(|(place, value)| place.store(value, Ordering::Relaxed));
+    }
+
     /// Writes a word if it is still `old`, and tells whether it was.
     #[inline]
     pub fn replace(self, index: usize, old: u32, new: u32) -> bool {

@@ -6,12 +6,12 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use isostep_kernels::contact::Link;
 use isostep_kernels::solver::Layout;
 use isostep_kernels::solver::joint::JointLayout;
-use isostep_schedule::{Buckets, ScatterPlan, Tasks, chunks, scaled_chunks, words};
+use isostep_schedule::{ScatterPlan, Tasks, chunks, scaled_chunks};
 
+use super::entries::Entry;
 use super::islands::GRAIN;
 use crate::collision::Colliders;
 use crate::dynamics::{Colour, Joints, contact_key};
@@ -71,9 +71,7 @@ pub(super) struct Group {
     pub first_joint: usize,
     pub joints_end: usize,
     pub first_particle: usize,
-    sorted: Vec<Entry>,
     sorted_joints: Vec<JointEntry>,
-    buckets: Buckets,
     levels: Vec<u32>,
 }
 
@@ -85,28 +83,6 @@ pub(super) struct Sources<'a> {
     pub colliders: &'a Colliders,
     /// Each body's index in its group.
     pub local: &'a [u32],
-}
-
-/// Whole words, so that tasks can write them anywhere.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct Entry {
-    contact: u32,
-    /// Indices into the group's slots. Side `a`'s means nothing unless it yields.
-    bodies: [u32; 2],
-    /// The layout in the lowest three bits, and above them the phase within an overflow colour.
-    rank: u32,
-}
-
-impl Entry {
-    #[inline]
-    fn layout(&self) -> Layout {
-        Layout::ALL[self.rank as usize & 7]
-    }
-
-    fn level(&self) -> u32 {
-        self.rank >> 3
-    }
 }
 
 impl Content {
@@ -146,16 +122,21 @@ impl Group {
         self.bundles.last().map_or(0, |[_, particles]| particles.end)
     }
 
-    /// `slots` are its bodies and `members` its contacts, in any order.
-    pub fn arrange(&mut self, tasks: &Tasks, sources: &Sources<'_>, [slots, members]: [&[u32]; 2]) {
+    /// `slots` are its bodies and `entries` its contacts by rank.
+    pub fn arrange(
+        &mut self,
+        tasks: &Tasks,
+        sources: &Sources<'_>,
+        slots: &[u32],
+        entries: &mut [Entry],
+    ) {
         let width = sources.tune.packing.backend.width();
         self.slots.clear();
         self.slots.extend_from_slice(slots);
         self.slots.resize(slots.len().next_multiple_of(width), slots.last().copied().unwrap_or(0));
         self.overflow = 0;
-        self.sort(tasks, sources, members);
         self.sort_joints(sources.joints, sources.local);
-        let [batches, joint_batches] = self.cut_phases(sources);
+        let [batches, joint_batches] = self.cut_phases(sources, entries);
         self.lanes.resize(batches * width, 0);
         self.layouts.resize(batches, Layout::default());
         self.row_starts.resize(batches + 1, 0);
@@ -169,7 +150,8 @@ impl Group {
                 let own = indices.split_off_mut(..length(phase)).expect("the lengths add up");
                 match phase.content {
                     Content::Contacts { paired } => {
-                        self.lay_contacts((tasks, sources.tune), phase, paired, own)
+                        let entries = &entries[phase.entries.clone()];
+                        self.lay_contacts((tasks, sources.tune), (phase, paired), entries, own)
                     }
                     Content::Joints { layout, .. } => self.lay_joints(sources, phase, layout, own),
                 }
@@ -184,7 +166,7 @@ impl Group {
     }
 
     /// Lists the phases. Returns how many batches of contacts and of joints they have.
-    fn cut_phases(&mut self, sources: &Sources<'_>) -> [usize; 2] {
+    fn cut_phases(&mut self, sources: &Sources<'_>, sorted: &mut [Entry]) -> [usize; 2] {
         let packing = &sources.tune.packing;
         let (width, mut counts, mut joints) = (packing.backend.width(), [0; 2], 0..0);
         let mut batches = |kind: usize, entries: &Range<usize>| {
@@ -192,6 +174,7 @@ impl Group {
             counts[kind] += entries.len().div_ceil(width);
             first..counts[kind]
         };
+        let mut rest = 0..0;
         self.phases.clear();
         self.joint_chunks = 0;
         for colour in (0..Colour::COUNT as u8).map(Colour) {
@@ -209,15 +192,13 @@ impl Group {
                 self.joint_chunks += phase.batches.len() * first.layout.chunks(width);
                 self.phases.push(phase);
             }
-            let bucket = usize::from(colour.0) * Layout::COUNT;
-            let mut rest = self.buckets.span(bucket..bucket + Layout::COUNT);
+            rest.end += run_of(&sorted[rest.end..], colour.0.into());
             if colour.is_overflow() && !rest.is_empty() {
                 self.overflow += rest.len();
-                self.stagger(rest.clone(), colour, sources);
+                self.stagger(&mut sorted[rest.clone()], colour, sources);
             }
-            while let all @ [first, ..] = &self.sorted[rest.clone()] {
-                let entries =
-                    rest.start..rest.start + all.partition_point(|it| it.level() == first.level());
+            while let all @ [first, ..] = &sorted[rest.clone()] {
+                let entries = rest.start..rest.start + run_of(all, first.tier());
                 rest.start = entries.end;
                 let content = Content::Contacts { paired: colour.is_paired() };
                 self.phases.push(Phase { batches: batches(0, &entries), content, entries });
@@ -227,7 +208,7 @@ impl Group {
             self.phases.iter().zip(packing.shuffle.iter().cycle())
         {
             shuffle(entries.len(), *seed, |first, second| match content {
-                Content::Contacts { .. } => self.sorted[entries.clone()].swap(first, second),
+                Content::Contacts { .. } => sorted[entries.clone()].swap(first, second),
                 Content::Joints { .. } => self.sorted_joints[entries.clone()].swap(first, second),
             });
         }
@@ -279,40 +260,19 @@ impl Group {
         }
     }
 
-    /// A counting sort by colour and layout.
-    fn sort(
-        &mut self,
-        tasks: &Tasks,
-        Sources { tune, links, local, .. }: &Sources<'_>,
-        members: &[u32],
-    ) {
-        self.sorted.resize(members.len(), Entry::default());
-        let (sorted, link) =
-            (words(cast_slice_mut(&mut self.sorted)), |at: usize| &links[members[at] as usize]);
-        let bucket =
-            |at: usize| link(at).colour as usize * Layout::COUNT + link(at).layout as usize;
-        let sizes = (members.len(), tune.grain(GRAIN), Colour::COUNT * Layout::COUNT);
-        self.buckets.sort(tasks, sizes, bucket, |at, position, _| {
-            let bodies = link(at).bodies.map(|slot| local[slot as usize]);
-            let entry = Entry { contact: members[at], bodies, rank: link(at).layout as u32 };
-            for (part, word) in bytemuck::cast::<_, [u32; 4]>(entry).into_iter().enumerate() {
-                sorted.set(4 * position + part, word);
-            }
-        });
-    }
-
     /// Sorts an overflow colour by level: each contact, in key order, goes just after the last one
     /// that shares a body with it.
-    fn stagger(&mut self, entries: Range<usize>, colour: Colour, sources: &Sources<'_>) {
-        let entries = &mut self.sorted[entries];
+    fn stagger(&mut self, entries: &mut [Entry], colour: Colour, sources: &Sources<'_>) {
         entries.sort_unstable_by_key(|entry| {
             contact_key(&sources.links[entry.contact as usize], sources.colliders)
         });
         self.levels.clear();
         self.levels.resize(self.slots.len(), 0);
         for entry in entries.iter_mut() {
-            entry.rank |=
-                next_level(&mut self.levels, colour.moved(&entry.bodies).iter().copied()) << 3;
+            entry.set_tier(next_level(
+                &mut self.levels,
+                colour.moved(&entry.bodies).iter().copied(),
+            ));
         }
         entries.sort_unstable_by_key(|entry| entry.rank);
     }
@@ -320,13 +280,12 @@ impl Group {
     fn lay_contacts(
         &mut self,
         (tasks, tune): (&Tasks, &Tune),
-        phase: &Phase,
-        paired: bool,
+        (phase, paired): (&Phase, bool),
+        entries: &[Entry],
         indices: &mut [u32],
     ) {
         let (width, spare, first) =
             (tune.packing.backend.width(), self.slots.len() as u32, phase.batches.start);
-        let entries = &self.sorted[phase.entries.clone()];
         let batches = tasks.split(phase.batches.len(), tune.grain(GRAIN) / width);
         let parts = (
             scaled_chunks(indices, batches, phase.content.sides() * width),
@@ -338,8 +297,9 @@ impl Group {
             let mut indices = indices.chunks_exact_mut(width);
             let own = entries[batches.range(task).start * width..].chunks(width);
             for (at, (lanes, batch)) in lanes.chunks_exact_mut(width).zip(own).enumerate() {
-                layouts[at] =
-                    batch.iter().fold(batch[0].layout(), |all, entry| all.with(entry.layout()));
+                // Unless they were shuffled they are sorted, and most batches are of one layout.
+                let mixed = batch.iter().filter(|entry| entry.rank != batch[0].rank);
+                layouts[at] = mixed.fold(batch[0].layout(), |all, entry| all.with(entry.layout()));
                 sizes[at] = layouts[at].chunks(paired, width);
                 fill_lanes(lanes, batch, |entry| entry.contact, |_| batch[batch.len() - 1].contact);
                 for (side, indices) in (usize::from(!paired)..2).rev().zip(&mut indices) {
@@ -353,6 +313,14 @@ impl Group {
             }
         });
     }
+}
+
+/// How many entries at the front are of this tier.
+fn run_of(entries: &[Entry], tier: u32) -> usize {
+    if entries.first().is_none_or(|first| first.tier() != tier) {
+        return 0;
+    }
+    entries.partition_point(|entry| entry.tier() == tier)
 }
 
 /// Gives each lane the value of its entry, and each of the rest that of its number among the idle.

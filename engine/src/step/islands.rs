@@ -29,13 +29,13 @@ impl Islands {
         (bodies, contacts, sets): (&Bodies, &Contacts, &Sets),
         (joints, awake_joints): (&Joints, &[u32]),
     ) {
-        let (grain, awake, links) = (tune.grain(GRAIN), &bodies.awake, &contacts.links);
+        let (grain, awake, links) = (tune.grain(GRAIN), &bodies.awake[..], &contacts.links[..]);
         let columns = [&mut self.of, &mut self.others, &mut self.constraints];
         let [parents, others, constraints] = columns.map(|column| {
             column.resize(bodies.ids.len(), 0);
             words(column)
         });
-        tasks.for_ranges(awake.len(), grain, |range| {
+        tasks.for_ranges(awake.len(), grain, move |range| {
             for slot in awake[range].iter().map(|&slot| slot as usize) {
                 parents.set(slot, slot as u32);
                 others.set(slot, 0);
@@ -43,11 +43,11 @@ impl Islands {
             }
         });
 
-        tasks.for_ranges(links.len(), grain, |range| {
+        tasks.for_ranges(links.len(), grain, move |range| {
             let paired = links[range].iter().filter(|link| Colour(link.colour).is_paired());
             paired.for_each(|link| _ = unite(parents, link.bodies));
         });
-        tasks.for_ranges(awake_joints.len(), grain, |range| {
+        tasks.for_ranges(awake_joints.len(), grain, move |range| {
             for &joint in &awake_joints[range] {
                 if let &[a, b] = joints.moved(joint as usize) {
                     unite(parents, [a, b]);
@@ -62,15 +62,15 @@ impl Islands {
                 .for_each(|&slot| _ = unite(parents, [set.slot, slot]));
         }
 
-        tasks.for_ranges(awake.len(), grain, |range| {
+        tasks.for_ranges(awake.len(), grain, move |range| {
             others.count(awake[range].iter().filter_map(|&slot| flatten(parents, slot)));
         });
-        let island = |slot: u32| parents.get(slot as usize);
-        tasks.for_ranges(links.len(), grain, |range| {
+        let island = move |slot: u32| parents.get(slot as usize);
+        tasks.for_ranges(links.len(), grain, move |range| {
             constraints.count(links[range].iter().map(|link| island(link.bodies[1])));
         });
         // A joint's rows take about twice the room of a contact's.
-        tasks.for_ranges(awake_joints.len(), grain, |range| {
+        tasks.for_ranges(awake_joints.len(), grain, move |range| {
             let led = awake_joints[range].iter().map(|&joint| joints.leader(joint as usize));
             constraints.count(led.flat_map(|slot| [island(slot); 2]));
         });

@@ -9,6 +9,7 @@ mod characters;
 mod commands;
 mod commit;
 mod continuous;
+mod entries;
 mod islands;
 mod link;
 mod narrow;

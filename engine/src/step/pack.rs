@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
-use isostep_schedule::{Buckets, Outputs, Tasks, Words, each, words};
+use isostep_schedule::{Buckets, Outputs, Tasks, Words, each, per_worker, ranges, words};
 
 use super::arrange::{Group, Sources};
 use super::assemble::Assemblies;
+use super::entries::{Entries, Entry, sort_by_rank, start_of};
 use super::islands::{GRAIN, Islands};
 use crate::collision::Colliders;
 use crate::dynamics::{Bodies, BodyKind, Contacts, Joints};
@@ -91,7 +92,7 @@ pub(crate) struct Plan {
     made_for: Option<([u64; 4], Packing)>,
     pub(super) assemblies: Assemblies,
     pub(super) islands: Islands,
-    /// By island: the group that solves it. The sleep node uses this as scratch.
+    /// By slot: the group that solves each awake body. The sleep node uses this as scratch.
     pub(super) group_of: Vec<u32>,
     /// By slot: each awake body's index in its group, and where its motion goes.
     pub(super) local: Vec<u32>,
@@ -101,8 +102,12 @@ pub(crate) struct Plan {
     pub(super) joint_places: Vec<Place>,
     /// By set: where its particles' motions start.
     pub(super) set_places: Vec<Place>,
-    /// The awake bodies, and the contacts, group after group.
-    members: [(Vec<u32>, Buckets); 2],
+    /// The awake bodies, group after group.
+    slots: Vec<u32>,
+    slot_groups: Buckets,
+    entries: Entries,
+    /// For each worker.
+    scratch: Vec<Vec<Entry>>,
     tallies: Outputs<Tally>,
     /// The large islands' group, the packs, then groups of free bodies; spare ones follow.
     groups: Vec<Group>,
@@ -190,21 +195,29 @@ impl Plan {
         (bodies, contacts, joints): (&Bodies, &Contacts, &Joints),
     ) {
         let (count, grain) = (self.span(Share::Free).end, tune.grain(GRAIN));
-        let group_of = |slot: u32| self.group_of[self.islands.of[slot as usize] as usize] as usize;
-        let [(slots, by_body), (links, by_contact)] = &mut self.members;
-        slots.resize(bodies.awake.len(), 0);
-        links.resize(contacts.len(), 0);
-        let (slots, links, local) = (words(slots), words(links), words(&mut self.local));
-        let group = |body: usize| group_of(bodies.awake[body]);
-        by_body.sort(tasks, (bodies.awake.len(), grain, count), group, |body, position, within| {
-            slots.set(position, bodies.awake[body]);
-            local.set(bodies.awake[body] as usize, within as u32);
-        });
-        let group = |contact: usize| group_of(contacts.links[contact].bodies[1]);
-        by_contact.sort(tasks, (contacts.len(), grain, count), group, |contact, position, _| {
-            links.set(position, contact as u32);
-        });
+        self.slots.resize(bodies.awake.len(), 0);
+        let (awake, island_of) = (&bodies.awake[..], &self.islands.of[..]);
+        let [slots, local, group_of] =
+            [&mut self.slots, &mut self.local, &mut self.group_of].map(|it| words(it));
+        let group = move |body: usize| group_of.get(island_of[awake[body] as usize] as usize);
+        let put = move |body: usize, position: usize, within: usize| {
+            slots.set(position, awake[body]);
+            local.set(awake[body] as usize, within as u32);
+            group_of.set(awake[body] as usize, group(body));
+        };
+        self.slot_groups.sort(
+            tasks,
+            (awake.len(), grain, count),
+            move |it| group(it) as usize,
+            put,
+        );
+        self.entries.sort(
+            (tasks, grain),
+            (&contacts.links, self.packs),
+            [&self.group_of, &self.local],
+        );
 
+        let group_of = |slot: u32| self.group_of[slot as usize] as usize;
         if self.groups.len() < count {
             self.groups.resize_with(count, Group::default);
         }
@@ -294,9 +307,14 @@ fn place_lanes(
     lanes: &[u32],
     (share, first): (Share, usize),
 ) {
+    let Place(end) = Place::new(share, first + lanes.len());
     tasks.for_ranges(lanes.len(), grain, |range| {
-        for lane in range.filter(|&lane| lane == 0 || lanes[lane] != lanes[lane - 1]) {
-            places.set(lanes[lane] as usize, Place::new(share, first + lane).0);
+        let (places, start) = (places, end - (lanes.len() - range.start) as u32);
+        let mut last = range.start.checked_sub(1).map_or(u32::MAX, |before| lanes[before]);
+        for (&item, place) in lanes[range].iter().zip(start..) {
+            if std::mem::replace(&mut last, item) != item {
+                places.set(item as usize, place);
+            }
         }
     });
 }
@@ -344,14 +362,15 @@ pub(super) fn run(
 
     let count = plan.span(Share::Free).end;
     let sources = Sources { tune, links: &contacts.links, joints, colliders, local: &plan.local };
-    let arrange = |tasks: &Tasks, index: usize, group: &mut Group| {
-        let members =
-            plan.members.each_ref().map(|(all, by_group)| &all[by_group.span(index..index + 1)]);
-        group.arrange(tasks, &sources, members);
-    };
-    arrange(tasks, 0, &mut plan.groups[0]);
-    tasks.for_each(count - 1, each(&mut plan.groups[1..]), |task, group| {
-        arrange(&Tasks::serial(), task + 1, group);
+    let (Entries { all, buckets }, packs) = (&mut plan.entries, plan.packs);
+    let slots = |group: usize| &plan.slots[plan.slot_groups.span(group..group + 1)];
+    plan.groups[0].arrange(tasks, &sources, slots(0), &mut all[..start_of(buckets, 1, packs)]);
+    plan.scratch.resize_with(plan.scratch.len().max(tasks.threads()), Vec::new);
+    let entries = ranges(all, count - 1, |task| start_of(buckets, task + 1, packs));
+    let parts = (each(&mut plan.groups[1..]), entries, per_worker(&mut plan.scratch));
+    tasks.for_each(count - 1, parts, |task, (group, entries, scratch)| {
+        sort_by_rank(entries, scratch);
+        group.arrange(&Tasks::serial(), &sources, slots(task + 1), entries);
     });
     plan.place_outputs(tasks, tune);
     plan.counters = Counters {
