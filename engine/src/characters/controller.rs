@@ -90,7 +90,8 @@ impl CharacterController {
         Ok(())
     }
 
-    /// Throws it. What differs from its walk lasts until it lands, or dies away on the ground.
+    /// Throws it. It goes on walking, and what is more than that lasts until it lands, or dies away on
+    /// the ground.
     ///
     /// # Errors
     /// If a component is beyond ±2,047.
@@ -147,7 +148,10 @@ impl CharacterController {
             (centre - walker.centre(), stride((&gait, &level, scratch), centre, &wish))
         });
         let ground_of = |slot: u32| (colliders.ids[slot as usize], *index.pose(slot));
-        if walker.arrive(&pace, (&wish, &outcome), [shift, carried], ground_of).position {
+        if walker
+            .arrive(&pace, (&wish, &outcome), ([shift, carried], Float32::ZERO), ground_of)
+            .position
+        {
             return Err(Error::invalid("position", "would be beyond ±8e9 m after this step"));
         }
         self.walker = walker;

@@ -103,12 +103,13 @@ impl Walker {
 
     /// Takes the outcome of a move, before which it was to be carried by `shift` and went as far as
     /// `carried`. `ground_of` gives the id of a shape of the level and the pose by which it carries.
+    /// `ground_speed` is the most that the velocity of the ground it began on accounts for.
     #[inline]
     pub fn arrive(
         &mut self,
         pace: &Pace,
         (wish, outcome): (&Wish, &Outcome),
-        [shift, carried]: [Offset; 2],
+        ([shift, carried], ground_speed): ([Offset; 2], Float32),
         ground_of: impl FnOnce(u32) -> (ShapeId, Pose),
     ) -> Held {
         let rate = |offset: Offset| offset_vector(offset) * (Float32::ONE / pace.seconds);
@@ -124,6 +125,9 @@ impl Walker {
             let (shape, pose) = ground_of(footing.source.shape);
             self.stand_on(footing, shape, pose);
         } else {
+            // Ground that is placed frame after frame has a speed. One nudge is not a speed.
+            let steady = ground_speed.max(velocity_vector(self.drift).length());
+            drift = capped(drift, steady * float(1.25)).0;
             if carried != shift {
                 (momentum, drift) = (momentum + drift, Vec3::zero());
             } else if outcome.free && wish.level.is_none() {

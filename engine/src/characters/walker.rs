@@ -133,14 +133,19 @@ impl Walker {
         (self.feet, self.touches) = (feet, 0);
     }
 
-    /// Gives it this velocity in all.
+    /// Throws it. As much of its walk as the velocity holds is taken to be that walk. To take off the
+    /// whole would send one that is stopped backwards, as soon as it ceased to walk.
     pub fn launch(&mut self, velocity: Velocity) {
         if !self.is_grounded() {
             self.drift = Velocity::ZERO;
         }
-        let own = velocity_vector(self.walk_velocity()) + velocity_vector(self.drift);
-        (self.momentum, self.velocity) =
-            (stored_velocity(velocity_vector(velocity) - own).0, velocity);
+        let (own, walk) = (
+            velocity_vector(velocity) - velocity_vector(self.drift),
+            velocity_vector(self.walk_velocity()),
+        );
+        let (along, whole) = (own.dot(walk).max(Float32::ZERO), walk.length_squared());
+        let held = if along < whole { walk * (along / whole) } else { walk };
+        (self.momentum, self.velocity) = (stored_velocity(own - held).0, velocity);
     }
 
     pub fn jump(&mut self, speed: i32) {

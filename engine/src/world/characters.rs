@@ -18,7 +18,8 @@ impl World {
     /// - [`set_position`](Self::set_position) teleports it, [`steer`](Self::steer) is
     ///   [`set_walk`](Self::set_walk), and [`remove_body`](Self::remove_body) removes it.
     /// - [`set_velocity`](Self::set_velocity) and [`apply_impulse`](Self::apply_impulse) throw it.
-    ///   What then differs from its walk lasts until it lands, or dies away on the ground.
+    ///   It goes on walking, and what is more than that lasts until it lands, or dies away on the
+    ///   ground.
     /// - It turns about y only, and has a [gravity scale](Self::set_gravity_scale).
     /// - Joints and further shapes go along with it, as with any kinematic body. They never hold
     ///   it back.

@@ -205,3 +205,46 @@ fn an_endless_fall_is_held_at_the_speed_limit_and_reported() {
     world.run(2);
     assert!(matches!(world.events(), [Event::Range { quantity: Quantity::Position, .. }, _]));
 }
+
+fn ceilings(half_thickness: f64) -> [ShapeDef; 3] {
+    let corner = |at: u32| [1, 2, 4].map(|bit| if at & bit == 0 { -1.0 } else { 1.0 });
+    let corners = (0..8).map(corner).map(|[x, y, z]| [30.0 * x, half_thickness * y, 31.0 * z]);
+    let sheet = Mesh::new(corners.clone(), [[0, 1, 4], [1, 5, 4]]).unwrap();
+    let slab = ShapeDef::cuboid([30.0, half_thickness, 31.0]);
+    [slab, ShapeDef::hull(&Hull::new(corners).unwrap()), ShapeDef::mesh(&sheet)]
+}
+
+#[test]
+fn a_ramp_under_a_ceiling_takes_it_only_as_far_as_its_head_has_room() {
+    for ceiling in ceilings(0.1) {
+        let mut world = plaza(Rules::default());
+        world.put(BodyDef::fixed().at([7.0, 2.6, -9.0]), ceiling);
+        let wedge = [[1, 0], [21, 0], [21, 6]].map(|[x, y]| [[x, y, -3], [x, y, 3]]).concat();
+        world.put(BodyDef::fixed(), ShapeDef::hull(&Hull::new(wedge).unwrap()));
+        let agent = world.join(person([0.0, 0.0]));
+        world.set_preferred_velocities(&[agent], &[[3, 0]]).unwrap();
+        world.run(240);
+        assert_near(world.feet(agent)[1], 2.5 - 1.8 - 0.005, 0.006);
+        world.set_preferred_velocities(&[agent], &[[-3, 0]]).unwrap();
+        world.run(120);
+        assert_eq!(world.feet(agent)[1], 0.0);
+    }
+}
+
+#[test]
+fn a_lift_does_not_press_it_through_a_static_ceiling() {
+    for half in [0.05, 2.0] {
+        for ceiling in ceilings(half) {
+            let mut world = plaza(Rules::default());
+            world.put(BodyDef::fixed().at([7.0, 2.9 + half, -9.0]), ceiling);
+            world.put(BodyDef::kinematic().velocity([0, 1, 0]), ShapeDef::cuboid([2.0, 0.2, 2.0]));
+            let (agent, mut highest) =
+                (world.join(AgentDef::default().at([0.0, 0.2, 0.0])), 0.0f64);
+            for _ in 0..300 {
+                world.run(1);
+                highest = highest.max(world.feet(agent)[1]);
+            }
+            assert_near(highest, 2.9 - 1.8, 2e-3);
+        }
+    }
+}

@@ -118,3 +118,18 @@ fn the_speed_cap_and_the_end_of_the_world_are_reported() {
         (8e9, vec![Quantity::Position, Quantity::Velocity])
     );
 }
+
+#[test]
+fn stopping_one_that_walks_never_sends_it_backwards_and_its_own_velocity_adds_nothing() {
+    let mut world = floored();
+    let [respawned, hopping] =
+        [0.0, 5.0].map(|z| world.add(walking(v(5.0, 0.0, 0.0)).at([0.0, 0.0, z])));
+    world.run(12);
+    world.set_position(respawned, [0, 5, 0]).unwrap();
+    world.set_velocity(respawned, [0, 0, 0]).unwrap();
+    world.set_walk(respawned, [0, 0]).unwrap();
+    world.set_velocity(hopping, world.velocity(hopping).with_y(4.0).to_array()).unwrap();
+    world.run(120);
+    assert_eq!(world.at(respawned).x, 0.0);
+    assert_near(world.at(hopping).x, 11.0, 1e-3);
+}

@@ -148,3 +148,20 @@ fn it_rides_in_a_cabin_of_several_bodies_against_the_back_wall() {
         assert_near(world.at(hero).x - world.at(ground).x, -0.65 + SKIN, 3e-4);
     }
 }
+
+#[test]
+fn a_jump_keeps_the_speed_of_ground_that_is_placed_steadily_but_not_of_one_nudge() {
+    for (frames_moved, drift) in [(1, 0.0), (5, 6.0)] {
+        let mut world = empty();
+        let (ground, hero) = (platform(&mut world), world.add(standing(0.0, 0.0, 0.0)));
+        for frame in 1..=frames_moved {
+            world.run(1);
+            world.set_position(ground, (world.at(ground) + v(0.1, 0.0, 0.0)).to_array()).unwrap();
+            if frame == frames_moved {
+                world.jump(hero, 4).unwrap();
+            }
+        }
+        world.run(31);
+        assert_near(world.at(hero).x, 0.1 * f64::from(frames_moved) + drift / 2.0, 1e-3);
+    }
+}

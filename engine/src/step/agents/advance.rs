@@ -64,6 +64,15 @@ struct Start {
     bounds: Aabb,
 }
 
+/// The ground under an agent.
+#[derive(Clone, Copy)]
+struct Below {
+    support: Support,
+    owner: Option<Owner>,
+    /// A static ceiling holds the agent lower than that ground would.
+    is_cramped: bool,
+}
+
 /// Moves one task's agents.
 pub(super) struct Mover<'a> {
     rules: &'a Constants,
@@ -113,6 +122,9 @@ impl<'a> Mover<'a> {
         let bounds = boxes.fold(starts[0].bounds, |all, start| all.union(&start.bounds));
         self.level.find(&bounds, &mut self.scratch.slots, &mut self.nearby);
         for (lane, walker) in walkers.iter().enumerate() {
+            if starts[lane].lifted > ZERO {
+                self.limit_lift(walker.slot as usize, &mut starts[lane]);
+            }
             self.advance_one(walker, &starts[lane], &mut wishes[lane], &mut strides[lane]);
         }
     }
@@ -180,8 +192,12 @@ impl<'a> Mover<'a> {
             velocity = velocity + self.mind_walls(stride, walker, start);
         }
         let (moved, velocity) = self.slide(profile, start, wish, (velocity, stride.footing < 0));
-        let feet = start.feet + vector_offset(moved.at(ZERO));
-        self.set_down(stride, profile, start, (Stance { feet, ..stance }, velocity));
+        let ahead = Stance { feet: start.feet + vector_offset(moved.at(ZERO)), ..stance };
+        let (mut below, mut place) = (self.ground(profile, start, &ahead), (ahead, velocity));
+        if below.is_cramped {
+            (below, place) = (self.ground(profile, start, &stance), (stance, Flat::zero()));
+        }
+        self.set_down(stride, profile, start, below, place);
 
         if stride.has(Stride::ROUTED) {
             let wanted = walker.preferred.dot(walker.heading);
@@ -331,25 +347,61 @@ impl<'a> Mover<'a> {
         (moved, velocity)
     }
 
-    /// Finds the ground under an agent that has moved, and writes where it is and how it moves.
+    #[inline(always)]
+    fn ground(&self, profile: &Profile, start: &Start, stance: &Stance) -> Below {
+        let heeded = || self.nearby.iter().filter(|shape| heeds(profile, start, shape));
+        let (mut support, mut owner) = (Support::NONE, None);
+        for shape in heeded() {
+            let found =
+                shape.obstacle.support(&self.stance_for(shape.owner, profile, stance), start.drop);
+            if found.feet > support.feet {
+                owner = Some(shape.owner);
+            }
+            support = support.with(found);
+        }
+        let room = self.headroom(profile, start, stance, support.feet);
+        Below { support: Support { feet: room, ..support }, owner, is_cramped: room < support.feet }
+    }
+
+    /// As much of a rise as static ceilings allow.
+    #[inline(always)]
+    fn headroom(
+        &self,
+        profile: &Profile,
+        start: &Start,
+        stance: &Stance,
+        rise: Float32,
+    ) -> Float32 {
+        if rise <= ZERO {
+            return rise;
+        }
+        let fixed = self.nearby.iter().filter(|it| it.owner.fixed && heeds(profile, start, it));
+        fixed.fold(rise, |room, shape| room.min(shape.obstacle.headroom(stance, rise)))
+    }
+
+    /// Takes back what rising ground would have pressed an agent into a ceiling.
+    fn limit_lift(&self, slot: usize, start: &mut Start) {
+        let (profile, lift) = (&self.agents.profiles[slot], start.lifted * self.pulse.frame);
+        let feet = start.feet - Offset::from_raw([0, raw_distance(lift), 0]);
+        let room = self.headroom(profile, start, &stance(feet, profile, ZERO), lift);
+        if room < lift {
+            let lost = (lift - room) * self.pulse.rate;
+            start.feet = feet + Offset::from_raw([0, raw_distance(room), 0]);
+            (start.lifted, start.falling) = (start.lifted - lost, start.falling - lost);
+        }
+    }
+
+    /// Writes where an agent that has moved is, and how it moves.
     #[inline(always)]
     fn set_down(
         &mut self,
         stride: &mut Stride,
         profile: &Profile,
         start: &Start,
+        Below { support, owner: ground, .. }: Below,
         (stance, velocity): (Stance, Flat),
     ) {
         let Pulse { frame, rate, .. } = *self.pulse;
-        let (mut support, mut ground) = (Support::NONE, None);
-        for shape in self.nearby.iter().filter(|shape| heeds(profile, start, shape)) {
-            let found =
-                shape.obstacle.support(&self.stance_for(shape.owner, profile, &stance), start.drop);
-            if found.feet > support.feet {
-                ground = Some(shape.owner);
-            }
-            support = support.with(found);
-        }
         let mut rise = (start.falling - start.lifted) * frame;
         let clings = stride.has(Stride::GROUNDED) && self.rules.solver.gravity.y <= ZERO;
         let ground = ground.filter(|_| clings || support.feet >= rise);

@@ -183,12 +183,17 @@ impl Stage<'_> {
         Member { reach: [across + capsule.skin * legs, upright], ..member }
     }
 
-    /// Whether the ground went no farther than its velocity and a nudge by the caller explain.
-    fn can_follow(&self, walker: &Walker, ground: usize, shift: Offset) -> bool {
+    /// The most that a body moves at under a character.
+    fn speed_under(&self, walker: &Walker, ground: usize) -> Float32 {
         let state = &self.bodies.states[ground];
         let spin = Vec3::from(rate_chunk(state.angular_velocity.raw(), UNIT_PER_RAW)).length();
-        let speed = velocity_vector(state.velocity).length()
-            + spin * offset_vector(walker.feet - state.position).length();
+        velocity_vector(state.velocity).length()
+            + spin * offset_vector(walker.feet - state.position).length()
+    }
+
+    /// Whether the ground went no farther than its velocity and a nudge by the caller explain.
+    fn can_follow(&self, walker: &Walker, ground: usize, shift: Offset) -> bool {
+        let speed = self.speed_under(walker, ground);
         let height = offset_vector(walker.build.waist()).y * float(2.0);
         offset_vector(shift).length()
             <= height + speed.min(self.rules.solver.max_speed) * self.rules.frame * float(2.0)
@@ -270,7 +275,9 @@ impl Turn<'_> {
         let ground_of =
             |shape: u32| (colliders.ids[shape as usize], bodies.origin(stage.owner(shape)));
         let shifts = [own.shift.unwrap_or(Offset::ZERO), centre - own.start];
-        let held = walker.arrive(&pace, (&wish, &outcome), shifts, ground_of);
+        let left = walker.ground_slot(bodies).filter(|_| outcome.footing.is_none());
+        let ground_speed = left.map_or(Float32::ZERO, |ground| stage.speed_under(walker, ground));
+        let held = walker.arrive(&pace, (&wish, &outcome), (shifts, ground_speed), ground_of);
         let notes =
             [(held.position, Quantity::Position), (held.velocity || capped, Quantity::Velocity)];
         let notes = notes.into_iter().filter(|&(noted, _)| noted);

@@ -151,8 +151,15 @@ impl<'a> Obstacle<'a> {
         }
     }
 
-    /// How far the agent can rise before its head meets it, up to `rise`.
+    /// How far the agent can rise before its head meets it, up to `rise`. What it is sunk into is no
+    /// ceiling.
+    #[inline]
     pub fn headroom(&self, stance: &Stance, rise: Float32) -> Float32 {
+        if matches!(self.placed.form, Form::HeightField(_))
+            || metres(self.crest - stance.feet.raw()[1]) <= stance.waist
+        {
+            return rise;
+        }
         let found = probed::ray(
             &self.placed,
             stance,
@@ -160,6 +167,8 @@ impl<'a> Obstacle<'a> {
             true,
             stance.top - stance.waist + rise,
         );
-        found.map_or(rise, |(distance, _)| (stance.waist + distance - stance.top).max(ZERO))
+        found
+            .filter(|hit| hit.0 > ZERO)
+            .map_or(rise, |(distance, _)| (stance.waist + distance - stance.top).max(ZERO))
     }
 }
