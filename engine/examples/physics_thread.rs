@@ -23,9 +23,6 @@ fn main() -> Result<(), Error> {
         println!("draw the drone at {:.3?}", transforms[0].position);
         std::thread::sleep(Duration::from_millis(10));
     }
-    // One more step, so that the last commands belong to a frame.
-    runner.pause();
-    runner.run_until(runner.inspect(World::frame).wait()? + 1).wait()?;
     let (world, outcome) = runner.stop();
     outcome?;
 

@@ -144,10 +144,15 @@ impl<W: Write> Recorder<W> {
         }
     }
 
+    /// Whether commands have been applied since the last step.
+    pub(crate) fn has_commands(&self) -> bool {
+        !self.commands.bytes.is_empty()
+    }
+
     /// A change that went past the recorder would only show when the replay failed.
-    fn check(&self, world: &World) -> Result<(), Error> {
+    pub(crate) fn check(&self, world: &World) -> Result<(), Error> {
         self.check_sink()?;
-        if self.commands.bytes.is_empty() && world.hash() != self.hash {
+        if !self.has_commands() && world.hash() != self.hash {
             return Err(Error::invalid("world", "was changed or stepped without the recorder"));
         }
         Ok(())

@@ -95,10 +95,11 @@ impl AsyncRunner {
     /// Starts the thread. The world keeps its helper threads and its tuning.
     ///
     /// # Errors
-    /// If the rate is out of range, or the system has no thread to give, as on WebAssembly. The
+    /// If the rate is out of range, the recorder is of another world, or the system has no thread to give, as on WebAssembly. The
     /// world is then dropped.
     pub fn spawn(world: World, def: AsyncDef) -> Result<(Self, PoseReader), Error> {
         def.rate.map(|rate| input::count("rate", rate.into(), 1..=1_000_000)).transpose()?;
+        def.recorder.iter().try_for_each(|recorder| recorder.check(&world))?;
         let ((messages, inbox), (worker, reader)) = (unbounded(), Worker::new(world, def));
         let thread = thread::Builder::new().name("isostep".into());
         let thread = Some(thread.spawn(move || worker.run(&inbox))?);
@@ -139,19 +140,21 @@ impl AsyncRunner {
 
     /// Takes no further step until it is resumed. It still carries out requests.
     pub fn pause(&self) {
-        self.tell(Message::RunUntil(0));
+        self.tell(Message::RunUntil(0, None));
     }
 
     /// Steps on without end. The time that it was paused is not made up.
     pub fn resume(&self) {
-        self.tell(Message::RunUntil(u64::MAX));
+        self.tell(Message::RunUntil(u64::MAX, None));
     }
 
-    /// Steps on as far as `frame`, and pauses. The reply comes when it is there, with the hash, or is
-    /// an error if it is already further.
+    /// Steps on at its rate as far as `frame`, and pauses. The reply comes when it is there, with the
+    /// hash. It is an error if the frame has passed, or if the runner is paused, resumed or given
+    /// another frame first.
     pub fn run_until(&self, frame: u64) -> Reply<StateHash> {
-        self.tell(Message::RunUntil(frame));
-        self.request(Some(frame), |worker| Ok(worker.world().hash()))
+        let (answer, reply) = Reply::new();
+        self.tell(Message::RunUntil(frame, Some(answer)));
+        reply
     }
 
     /// Whether the thread is still there. It ends early only if a step or the recording fails, and
@@ -160,8 +163,11 @@ impl AsyncRunner {
         self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
     }
 
-    /// Ends the thread once it has carried out what was sent for the present frame, and finishes the
-    /// recording. Returns the world, and any failure. Dropping the runner does the same.
+    /// Ends the thread once it has carried out what was sent for the present frame, and returns the
+    /// world and any failure. Dropping the runner ends it too.
+    ///
+    /// A recording holds whole frames. If there is one, and this frame has commands, a last step is
+    /// taken so that the recording ends with the very world that is returned.
     pub fn stop(mut self) -> (World, Result<(), Error>) {
         self.tell(Message::Stop);
         let thread = self.thread.take().expect("only stopping takes the thread");
@@ -175,13 +181,8 @@ impl AsyncRunner {
     ) -> Reply<T> {
         let (answer, reply) = Reply::new();
         let job = move |worker: &mut Worker| {
-            let now = worker.world().frame();
-            _ = answer.send(match frame.filter(|&frame| frame < now) {
-                Some(late) => {
-                    Err(Error::invalid("frame", format!("{late} has passed; it is {now}")))
-                }
-                None => work(worker),
-            });
+            let in_time = frame.map_or(Ok(()), |frame| worker.check_frame(frame));
+            _ = answer.send(in_time.and_then(|()| work(worker)));
         };
         self.tell(Message::Job(frame.unwrap_or(0), Box::new(job)));
         reply

@@ -59,7 +59,7 @@ impl Published {
     /// on through a collision until the next step. It looks no further ahead than the cap on
     /// catching up, and not at all while the runner is paused or stopped.
     pub fn extrapolation(&self, now: Instant) -> f32 {
-        let ahead = (self.timing.lag + self.age(now)).min(self.timing.reach);
+        let ahead = (self.timing.lag + self.age(now)).clamp(0.0, self.timing.reach);
         (1.0 + ahead as f32).min(Blend::MOST)
     }
 

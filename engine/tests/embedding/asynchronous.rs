@@ -86,9 +86,8 @@ fn commands_from_several_threads_are_recorded_at_the_frames_that_they_got() {
         }
     });
     runner.pause();
-    let frame = runner.inspect(World::frame).wait().unwrap();
-    let hash = runner.run_until(frame + 1).wait().unwrap();
-    drop(runner);
+    runner.send(Command::set_velocity(ids[0], [1, 2, 3]));
+    let hash = runner.stop().0.hash();
     let replay = played(&disk);
     assert!(replay.is_finished() && replay.world().hash() == hash);
 }
@@ -178,4 +177,34 @@ fn a_full_disk_stops_it_and_loses_neither_the_world_nor_the_recording() {
     let (world, outcome) = runner.stop();
     assert!(matches!(outcome, Err(Error::Io { kind: io::ErrorKind::StorageFull, .. })));
     assert_eq!(played(&disk).world().frame() + 1, world.frame());
+}
+
+#[test]
+fn a_frame_that_has_passed_changes_nothing_and_one_that_is_given_up_is_answered() {
+    let (runner, _) = AsyncRunner::spawn(convoy().0, held()).unwrap();
+    runner.run_until(3).wait().unwrap();
+    let far = runner.run_until(u64::MAX - 1);
+    assert!(runner.run_until(1).wait().unwrap_err().to_string().contains("1 has passed"));
+    assert!(runner.subscribe().iter().nth(20).is_some(), "it goes on");
+    runner.pause();
+    assert!(far.wait().unwrap_err().to_string().contains("told otherwise"));
+}
+
+#[test]
+fn a_paused_runner_shows_what_is_changed() {
+    let (world, ids) = convoy();
+    let (runner, mut reader) = AsyncRunner::spawn(world, held()).unwrap();
+    runner.run_until(3).wait().unwrap();
+    runner.send(Command::set_position(ids[0], [0, 7, 0]));
+    runner.send(Command::add_body(BodyDef::fixed()));
+    runner.run_until(3).wait().unwrap();
+    let poses = reader.latest().poses();
+    assert_eq!(poses.get(ids[0]).unwrap().map(|pose| pose.position.to_f64()), [[0.0, 7.0, 0.0]; 2]);
+    assert_eq!(poses.ids().len(), 501);
+}
+
+#[test]
+fn a_recorder_of_another_world_is_refused() {
+    let def = held().record(Recorder::new(Vec::new(), &convoy().0).unwrap());
+    assert_eq!(AsyncRunner::spawn(zoo::zoo(), def).unwrap_err().field(), Some("world"));
 }
