@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use isostep::{Replay, SIMULATION_VERSION};
 use isostep_scene::Simulation;
 
@@ -34,6 +34,9 @@ impl StartArgs {
     /// Fails if an output would overwrite the scene, or a file that it reads.
     pub fn start(&self, outputs: &Outputs<'_>) -> Result<Start> {
         self.scene.file().into_iter().try_for_each(|file| outputs.spare(file, "the scene file"))?;
+        if let Some(file) = self.scene.file().filter(|file| stored::is_snapshot(file)) {
+            bail!("{} is a snapshot: name its scene, and give it to --load", file.display());
+        }
         let (scene, frames) = self.scene.open()?;
         for file in scene.files() {
             outputs.spare(file, "a file that the scene reads")?;

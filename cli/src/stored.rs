@@ -9,7 +9,8 @@ use isostep::{Replay, Snapshot};
 
 use crate::destination::Destination;
 
-/// How every replay begins.
+/// How every snapshot and every replay begins.
+const SNAPSHOT_MAGIC: &[u8] = b"\x89ISOSN";
 const REPLAY_MAGIC: &[u8] = b"\x89ISORP";
 
 pub enum Stored {
@@ -35,12 +36,20 @@ impl Stored {
 
 const NOT_A_FILE: &str = "a replay must be a regular file";
 
-/// Whether it is a regular file that begins as a replay does.
 pub fn is_replay(path: &Path) -> bool {
+    begins_with(path, REPLAY_MAGIC)
+}
+
+pub fn is_snapshot(path: &Path) -> bool {
+    begins_with(path, SNAPSHOT_MAGIC)
+}
+
+/// Only a regular file is looked at, because a pipe can be read only once.
+fn begins_with(path: &Path, magic: &[u8]) -> bool {
     let mut head = [0; REPLAY_MAGIC.len()];
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && head == REPLAY_MAGIC
+        && head == magic
 }
 
 pub fn replay(path: &Path) -> Result<Replay<File>> {

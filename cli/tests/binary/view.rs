@@ -44,6 +44,7 @@ fn a_refusal_names_its_cause_and_leaves_the_earlier_page() {
     let folder = Folder::new();
     folder.succeeds("record drop.toml --output r.replay");
     folder.write("cut.replay", &folder.bytes("r.replay")[..40]);
+    folder.succeeds("run drop.toml --save s.snapshot");
     folder.write("page.html", "earlier");
     for (arguments, message) in [
         ("drop.toml -o drop.toml", "would overwrite the scene file"),
@@ -51,6 +52,7 @@ fn a_refusal_names_its_cause_and_leaves_the_earlier_page() {
         ("r.replay -o page.html --frames 61", "the replay has only 60"),
         ("r.replay -o page.html --size 5", "this is a replay"),
         ("cut.replay -o page.html", "cannot read cut.replay"),
+        ("s.snapshot -o page.html", "give it to --load"),
         ("absent.replay -o page.html", "absent.replay"),
         ("drop.toml -o page.html --frames 1000001", "at most 1000000"),
         ("drop.toml -o page.html --every 0", "--every"),

@@ -50,10 +50,7 @@ impl Contacts {
         /// How many are listed before they are copied, so that their cache misses overlap.
         const RUN: usize = 64;
         let Self { links, manifolds, references, editions, impulses, colours, version: _ } = source;
-        if self.manifolds.capacity() < source.len() {
-            // With room to spare, or one more contact would move them all.
-            self.reserve(source.len() + source.len() / 4 - self.len());
-        }
+        self.reserve(source.len().saturating_sub(self.len()));
         self.links.clone_from(links);
         self.impulses.clone_from(impulses);
         self.colours.clone_from(colours);
@@ -90,7 +87,12 @@ impl Contacts {
         self.links.len()
     }
 
+    /// With room to spare, or one more contact after a level is loaded would move them all.
     pub fn reserve(&mut self, more: usize) {
+        if self.len() + more <= self.manifolds.capacity() {
+            return;
+        }
+        let more = more + (self.len() + more) / 2;
         self.links.reserve(more);
         self.manifolds.reserve(more);
         self.references.reserve(more);
@@ -141,6 +143,7 @@ impl Contacts {
         (count, grain): (usize, usize),
         new: impl Fn(usize) -> (&'a Contact, Colour) + Sync,
     ) {
+        self.reserve(count);
         tasks.extend(&mut self.manifolds, (count, grain), |index| new(index).0.manifold);
         tasks.extend(&mut self.references, (count, grain), |index| new(index).0.reference);
         tasks.extend(&mut self.impulses, (count, 2 * grain), |index| new(index).0.impulses);
