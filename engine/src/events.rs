@@ -1,9 +1,11 @@
 //! What a step reports, in an order that comes from ids alone.
 
 use isostep_kernels::reusing_clone;
+use isostep_schedule::{Tasks, words};
 use rustc_hash::FxHashMap;
 
 use crate::codec::variants;
+use crate::shards::Shards;
 use crate::{BodyId, JointId};
 
 /// Something that happened in the last step.
@@ -130,36 +132,67 @@ impl TouchChange {
 /// given again names another body.
 #[derive(Default)]
 struct Tally {
-    counts: FxHashMap<[u32; 2], u32>,
+    counts: Shards<FxHashMap<[u32; 2], u32>>,
+    /// For each change, one if it raises an event.
+    raises: Vec<u32>,
 }
 
-reusing_clone!(Tally { counts });
+reusing_clone!(Tally { counts; raises });
 
 impl Tally {
+    fn add(&mut self, slots: [u32; 2]) {
+        *self.counts.of_mut(slots).entry(slots).or_insert(0) += 1;
+    }
+
     /// Appends, in order, the event for each pair of bodies whose count rose from zero or fell to it.
     fn apply(
         &mut self,
+        (tasks, grain): (&Tasks, usize),
         changes: &[TouchChange],
-        event: impl Fn(bool, BodyId, BodyId) -> Event,
+        event: fn(bool, BodyId, BodyId) -> Event,
         events: &mut Vec<Event>,
     ) {
-        let first = events.len();
-        // Begins go first, so that a touch which passes from shape to shape raises nothing.
-        for began in [true, false] {
-            for &TouchChange { slots, ids: [a, b], .. } in
-                changes.iter().filter(|change| change.began == began)
-            {
-                let count = self.counts.entry(slots).or_insert(0);
-                *count = if began { *count + 1 } else { *count - 1 };
-                if *count == u32::from(began) {
-                    events.push(event(began, a, b));
-                }
-                if *count == 0 {
-                    self.counts.remove(&slots);
+        if changes.is_empty() {
+            return;
+        }
+        self.raises.resize(changes.len(), 0);
+        let (raises, known) =
+            (words(&mut self.raises), self.counts.iter().map(FxHashMap::len).sum());
+        self.counts.change((tasks, changes.len(), grain), |mut share| {
+            if changes.len() > known {
+                share.expect(changes.iter().map(|change| change.slots), FxHashMap::reserve);
+            }
+            // Begins go first, so that a touch which passes from shape to shape raises nothing.
+            for began in [true, false] {
+                for (index, change) in changes.iter().enumerate() {
+                    let own = share.of(change.slots).filter(|_| change.began == began);
+                    let Some(counts) = own else { continue };
+                    let count = counts.entry(change.slots).or_insert(0);
+                    *count = if began { *count + 1 } else { *count - 1 };
+                    raises.set(index, u32::from(*count == u32::from(began)));
+                    if *count == 0 {
+                        counts.remove(&change.slots);
+                    }
                 }
             }
+        });
+        let (first, raises) = (events.len(), &mut self.raises);
+        let mut count = 0;
+        for index in 0..changes.len() {
+            let raised = raises[index] as usize;
+            raises[count] = index as u32;
+            count += raised;
         }
-        events[first..].sort_unstable();
+        let rank = |&index: &u32| {
+            let TouchChange { began, ids, .. } = changes[index as usize];
+            (began, ids)
+        };
+        tasks.sort_by_key(&mut raises[..count], grain, rank);
+        tasks.extend(events, (count, 8 * grain), |position| {
+            let (began, [a, b]) = rank(&raises[position]);
+            event(began, a, b)
+        });
+        debug_assert!(events[first..].is_sorted());
     }
 }
 
@@ -184,12 +217,12 @@ reusing_clone!(Events { touching, inside, merged; changes, sensed, breaks, arriv
 impl Events {
     /// Counts a touch that began in another world, and so raises nothing.
     pub fn count_touch(&mut self, slots: [u32; 2], ids: &[BodyId]) {
-        *self.touching.counts.entry(TouchChange::new(slots, ids, true).slots).or_insert(0) += 1;
+        self.touching.add(TouchChange::new(slots, ids, true).slots);
     }
 
     /// Likewise an overlap, with the sensor's body first.
     pub fn count_overlap(&mut self, slots: [u32; 2]) {
-        *self.inside.counts.entry(slots).or_insert(0) += 1;
+        self.inside.add(slots);
     }
 
     pub fn set_merged(&mut self, events: Vec<Event>) {
@@ -206,10 +239,10 @@ impl Events {
 
     /// The number of contacts that touch.
     pub fn touching_contacts(&self) -> usize {
-        self.touching.counts.values().map(|&count| count as usize).sum()
+        self.touching.counts.iter().flat_map(FxHashMap::values).map(|&count| count as usize).sum()
     }
 
-    pub fn merge(&mut self) {
+    pub fn merge(&mut self, tasks: (&Tasks, usize)) {
         let contact = |began: bool, a: BodyId, b: BodyId| {
             if began { Event::ContactBegin { a, b } } else { Event::ContactEnd { a, b } }
         };
@@ -219,11 +252,11 @@ impl Events {
         self.merged.clear();
         let mut start = 0;
         for end in self.pass_ends.drain(..) {
-            self.touching.apply(&self.changes[start..end], contact, &mut self.merged);
+            self.touching.apply(tasks, &self.changes[start..end], contact, &mut self.merged);
             start = end;
         }
         self.changes.clear();
-        self.inside.apply(&self.sensed, sensor, &mut self.merged);
+        self.inside.apply(tasks, &self.sensed, sensor, &mut self.merged);
         self.sensed.clear();
         self.merged.append(&mut self.breaks);
         self.arrivals.sort_unstable();

@@ -39,6 +39,7 @@ mod poses;
 mod replay;
 mod rules;
 mod runner;
+mod shards;
 mod snapshot;
 mod step;
 mod tracked;

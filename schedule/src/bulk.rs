@@ -36,6 +36,33 @@ impl Tasks<'_> {
         unsafe { items.set_len(items.len() + count) };
     }
 
+    /// Appends what `part` picks from each of `outputs`, in order, each item through `map`.
+    #[inline]
+    pub fn gather<O: Sync, S, T: Send>(
+        &self,
+        items: &mut Vec<T>,
+        (outputs, grain): (&Outputs<O>, usize),
+        part: impl Fn(&O) -> &[S] + Sync,
+        map: impl Fn(&S) -> T + Sync,
+    ) {
+        let total = outputs.iter().map(|output| part(output).len()).sum();
+        if self.split(total, grain).count() < 2 {
+            return outputs.iter().for_each(|output| items.extend(part(output).iter().map(&map)));
+        }
+        items.reserve(total);
+        let (count, mut end) = (outputs.iter().len(), 0);
+        let room = ranges(items.spare_capacity_mut(), count, |task| {
+            end += task.checked_sub(1).map_or(0, |before| part(outputs.get(before)).len());
+            end
+        });
+        self.for_each(count, room, |task, room| {
+            let own = &part(outputs.get(task))[..room.len()];
+            room.iter_mut().zip(own).for_each(|(place, item)| _ = place.write(map(item)));
+        });
+        // SAFETY: the ranges cover `end` items, and `for_each` returns only if every task filled its own.
+        unsafe { items.set_len(items.len() + end) };
+    }
+
     /// Divides and conquers. `cut` rearranges a piece of at least two grains, and says where it parts.
     /// `finish` takes each of the last pieces.
     pub fn halve<T: Send>(
@@ -99,7 +126,7 @@ impl Buckets {
         put: impl Fn(usize, usize, usize) + Sync + Copy,
     ) {
         // One thread adds up the counts, so they must be far fewer than the items.
-        let partition = tasks.split(len, grain.max(8 * buckets));
+        let partition = tasks.split(len, grain.max(12 * buckets));
         tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, counts| {
             counts.clear();
             counts.resize(buckets, 0);

@@ -58,7 +58,7 @@ pub use parking_lot;
 pub use partition::Partition;
 pub use ranges::{Ranges, ranges};
 pub use rayon;
-pub use scatter::{Scatter, ScatterPlan, Scattered, scatter};
+pub use scatter::{Scatter, ScatterPlan, Scattered, ScatteredRanges, scatter, scatter_ranges};
 pub use split::{Chunks, Each, PerWorker, Split, chunks, each, per_worker, scaled_chunks};
 pub use tasks::Tasks;
 pub use trace::{NodeTrace, Span, Trace};

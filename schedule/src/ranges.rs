@@ -4,6 +4,7 @@
 //! again.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use crate::split::sealed::Sealed;
 use crate::split::{SharedSlice, Split, check_pieces};
@@ -25,11 +26,48 @@ fn take_table(len: usize) -> Vec<usize> {
     SPARE_TABLES.try_with(best_fit).ok().flatten().unwrap_or_default()
 }
 
+/// Ascending, within a length, and one more than there are pieces.
+pub(crate) struct Boundaries(Vec<usize>);
+
+impl Boundaries {
+    #[track_caller]
+    pub fn new(len: usize, count: usize, boundary: impl FnMut(usize) -> usize) -> Self {
+        let mut table = take_table(count.saturating_add(1));
+        if count == 0 {
+            table.push(0);
+        } else {
+            table.extend((0..=count).map(boundary));
+        }
+        assert!(table.is_sorted(), "range boundaries must not descend");
+        assert!(table[count] <= len, "boundary {} is past a slice of {len}", table[count]);
+        Self(table)
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    /// Distinct pieces are disjoint.
+    #[inline]
+    pub fn range(&self, piece: usize) -> Range<usize> {
+        self.0[piece]..self.0[piece + 1]
+    }
+}
+
+impl Drop for Boundaries {
+    fn drop(&mut self) {
+        let mut table = std::mem::take(&mut self.0);
+        table.clear();
+        // On a thread that is ending, the table is simply freed.
+        let _ = SPARE_TABLES.try_with(|spare| spare.borrow_mut().push(table));
+    }
+}
+
 /// See [`ranges`].
 pub struct Ranges<'a, T> {
     items: SharedSlice<'a, T>,
-    /// Ascending, within the slice, and one more than there are pieces.
-    boundaries: Vec<usize>,
+    boundaries: Boundaries,
 }
 
 /// Gives task `i` of `count` the elements from `boundary(i)` to `boundary(i + 1)`. Each boundary
@@ -43,29 +81,8 @@ pub fn ranges<T: Send>(
     count: usize,
     boundary: impl FnMut(usize) -> usize,
 ) -> Ranges<'_, T> {
-    let mut boundaries = take_table(count.saturating_add(1));
-    if count == 0 {
-        boundaries.push(0);
-    } else {
-        boundaries.extend((0..=count).map(boundary));
-    }
-    assert!(boundaries.is_sorted(), "range boundaries must not descend");
-    assert!(
-        boundaries[count] <= items.len(),
-        "boundary {} is past a slice of {}",
-        boundaries[count],
-        items.len()
-    );
+    let boundaries = Boundaries::new(items.len(), count, boundary);
     Ranges { items: SharedSlice::new(items), boundaries }
-}
-
-impl<T> Drop for Ranges<'_, T> {
-    fn drop(&mut self) {
-        let mut table = std::mem::take(&mut self.boundaries);
-        table.clear();
-        // On a thread that is ending, the table is simply freed.
-        let _ = SPARE_TABLES.try_with(|spare| spare.borrow_mut().push(table));
-    }
 }
 
 impl<T> Sealed for Ranges<'_, T> {}
@@ -76,12 +93,12 @@ unsafe impl<'a, T: Send> Split for Ranges<'a, T> {
 
     #[inline]
     fn check(&self, count: usize, _threads: usize) {
-        check_pieces(self.boundaries.len() - 1, count);
+        check_pieces(self.boundaries.count(), count);
     }
 
     #[inline]
     unsafe fn part<'task>(&self, task: usize, _worker: usize) -> Self::Part<'task> {
         // SAFETY: `ranges` checked order and bounds, and the caller asks for `task` once.
-        unsafe { self.items.range(self.boundaries[task]..self.boundaries[task + 1]) }
+        unsafe { self.items.range(self.boundaries.range(task)) }
     }
 }

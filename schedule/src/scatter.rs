@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
+use crate::ranges::Boundaries;
 use crate::split::sealed::Sealed;
 use crate::split::{SharedSlice, Split, check_pieces, each, per_worker};
 use crate::{Partition, Tasks};
@@ -246,5 +247,46 @@ unsafe impl<'a, T: Send> Split for Scattered<'a, T> {
             indices: &self.indices[positions],
             borrow: PhantomData,
         }
+    }
+}
+
+/// See [`scatter_ranges`].
+pub struct ScatteredRanges<'a, T> {
+    items: SharedSlice<'a, T>,
+    indices: &'a [u32],
+    boundaries: Boundaries,
+}
+
+/// Gives task `i` of `count` a view of a phase's positions from `boundary(i)` to `boundary(i + 1)`.
+///
+/// # Panics
+/// As [`scatter`] and [`ranges`](crate::ranges) do.
+#[track_caller]
+pub fn scatter_ranges<'a, T: Send>(
+    items: &'a mut [T],
+    (plan, phase): (&'a ScatterPlan, usize),
+    count: usize,
+    boundary: impl FnMut(usize) -> usize,
+) -> ScatteredRanges<'a, T> {
+    let indices = plan.phase_within(phase, items.len());
+    let boundaries = Boundaries::new(indices.len(), count, boundary);
+    ScatteredRanges { items: SharedSlice::new(items), indices, boundaries }
+}
+
+impl<T> Sealed for ScatteredRanges<'_, T> {}
+
+// SAFETY: as for `Scattered`, since the boundaries ascend.
+unsafe impl<'a, T: Send> Split for ScatteredRanges<'a, T> {
+    type Part<'task> = Scatter<'a, T>;
+
+    #[inline]
+    fn check(&self, count: usize, _threads: usize) {
+        check_pieces(self.boundaries.count(), count);
+    }
+
+    #[inline]
+    unsafe fn part<'task>(&self, task: usize, _worker: usize) -> Self::Part<'task> {
+        let indices = &self.indices[self.boundaries.range(task)];
+        Scatter { items: self.items.start(), indices, borrow: PhantomData }
     }
 }

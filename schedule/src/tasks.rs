@@ -10,6 +10,10 @@ use crate::{Partition, Split};
 /// little.
 pub(crate) const TASKS_PER_THREAD: usize = 8;
 
+/// Opening a loop costs more than claiming a task of it, so a loop that is worth opening may be cut
+/// this much finer than its grain, to give every thread a task.
+const FINER: usize = 4;
+
 /// A node's access to the executor's threads.
 ///
 /// Loops do not nest: `Tasks` is not `Sync`, so a task cannot capture it. Code that a task shares
@@ -69,15 +73,17 @@ impl<'a> Tasks<'a> {
         self.worker.map_or(0, Worker::seat)
     }
 
-    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. There
-    /// is one range when serial or when `len` is under two grains, and none when `len` is 0.
+    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. Ranges
+    /// go down to a quarter of a grain if threads would be left without one. There is one range when
+    /// serial or when `len` is under two grains, and none when `len` is 0.
     #[inline]
     pub fn split(&self, len: usize, grain: usize) -> Partition {
         let threads = self.spread();
-        if threads == 1 || len == 0 {
+        if threads == 1 || len / grain.max(1) < 2 {
             return Partition::even(len, len.min(1));
         }
-        let most = (len / grain.max(1)).clamp(1, TASKS_PER_THREAD * threads);
+        let least = threads.min(len / grain.div_ceil(FINER).max(1));
+        let most = (len / grain.max(1)).clamp(least, TASKS_PER_THREAD * threads);
         // Three tasks on two threads take longer than two larger ones.
         Partition::even(len, if most > threads { most - most % threads } else { most })
     }

@@ -1,7 +1,7 @@
 //! A changing set of boxes, as one large tree that is seldom rebuilt and a small one of newcomers.
 
 use isostep_kernels::reusing_clone;
-use isostep_kernels::tree::{CoarseBox, FAN, Tree, arrange, halve};
+use isostep_kernels::tree::{CoarseBox, FAN, Leaf, Node, Tree, arrange, halve};
 use isostep_schedule::Tasks;
 
 use super::Proxy;
@@ -112,7 +112,13 @@ fn rebuild(
     place: fn(u32) -> Place,
 ) {
     let bounds = |slot: u32| proxies[slot as usize].loose;
-    tree.rebuild_by(slots, bounds, |leaves| tasks.halve(leaves, grain.max(FAN), halve, arrange));
+    tree.rebuild_by(slots.len(), |leaves, nodes| {
+        tasks
+            .extend(leaves, (slots.len(), 2 * grain), |at| Leaf::new(slots[at], bounds(slots[at])));
+        tasks.halve(leaves, grain.max(FAN), halve, arrange);
+        let count = (slots.len().div_ceil(FAN), grain / FAN);
+        tasks.extend(nodes, count, |at| Node::lowest(at, leaves, bounds));
+    });
     for (leaf, slot) in (0..).zip(tree.items()) {
         proxies[slot as usize].place = place(leaf);
     }

@@ -11,11 +11,15 @@ use isostep_schedule::{Outputs, Tasks, chunks};
 use rustc_hash::FxHashSet;
 
 use super::{Colliders, Proxies};
+use crate::shards::Shards;
 use crate::tracked::Tracked;
 use crate::tuning::Tune;
 
 /// How many candidates early their boxes are fetched.
 const LOOK_AHEAD: usize = 16;
+
+/// Changes to the known pairs that are worth a task.
+const KNOWN_GRAIN: usize = 256;
 
 /// How pairs of shapes are searched for. Each finds the same pairs, and so gives the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,14 +76,16 @@ struct Search {
 pub(crate) struct Pairs {
     pub candidates: Vec<Candidate>,
     /// The pairs that are candidates or have a contact, awake or asleep.
-    known: Tracked<FxHashSet<u64>>,
+    known: Tracked<Shards<FxHashSet<u64>>>,
     searches: Outputs<Search>,
     dropped: Outputs<Vec<u32>>,
+    /// Their shapes.
+    gone: Vec<[u32; 2]>,
     /// The working memory of the searches that start from nothing.
     afresh: (PairSearch, Vec<CoarseBox>),
 }
 
-reusing_clone!(Pairs { candidates, known; searches, dropped, afresh });
+reusing_clone!(Pairs { candidates, known; searches, dropped, gone, afresh });
 
 #[inline]
 fn key([a, b]: [u32; 2]) -> u64 {
@@ -89,26 +95,28 @@ fn key([a, b]: [u32; 2]) -> u64 {
 impl Pairs {
     /// With no candidates, for a world whose contacts are `contacts`.
     pub fn with_contacts(contacts: impl Iterator<Item = [u32; 2]>) -> Self {
-        Self { known: Tracked::new(contacts.map(key).collect()), ..Self::default() }
+        let mut pairs = Self::default();
+        contacts.for_each(|shapes| _ = pairs.remember(shapes));
+        pairs
     }
 
     pub fn knows(&self, shapes: [u32; 2]) -> bool {
-        self.known.contains(&key(shapes))
+        self.known.of(shapes).contains(&key(shapes))
     }
 
     /// How many pairs are candidates or contacts.
     pub fn known_count(&self) -> usize {
-        self.known.len()
+        self.known.iter().map(FxHashSet::len).sum()
     }
 
     /// A pair has a contact that came from elsewhere. Returns whether it is new.
     pub fn remember(&mut self, shapes: [u32; 2]) -> bool {
-        self.known.insert(key(shapes))
+        self.known.of_mut(shapes).insert(key(shapes))
     }
 
     /// A contact is gone, and its pair is left to be found again.
     pub fn forget(&mut self, shapes: [u32; 2]) {
-        self.known.remove(&key(shapes));
+        self.known.of_mut(shapes).remove(&key(shapes));
     }
 
     /// A contact ended, and its pair is a candidate again.
@@ -140,17 +148,17 @@ impl Pairs {
         boxes.extend(proxies.boxes.iter().map(|proxy| proxy.loose));
         search.run(method, boxes, &mut |x, y| {
             if (proxies.is_active(x) || proxies.is_active(y))
-                && !self.known.contains(&key([x, y]))
+                && !self.known.of([x, y]).contains(&key([x, y]))
                 && let Some(shapes) = colliders.sides([x, y])
             {
-                self.known.insert(key(shapes));
+                self.known.of_mut(shapes).insert(key(shapes));
                 self.candidates.push(Candidate::found(shapes, colliders));
             }
         });
     }
 
     fn search(&mut self, tasks: &Tasks, tune: &Tune, colliders: &Colliders, proxies: &mut Proxies) {
-        let Proxies { boxes, searching, searched, forests } = &*proxies;
+        let Proxies { boxes, searching, searched, forests, round } = &*proxies;
         let partition = tasks.split(searching.len(), tune.grain(64));
         let known = &self.known;
         tasks.for_each(partition.count(), self.searches.lend(partition.count()), |task, search| {
@@ -161,15 +169,15 @@ impl Pairs {
                 let mut consider = |other: u32| {
                     // Of two that both search, one reports: the one that can move, or the lower.
                     let theirs = &boxes[other as usize];
-                    let ours = !theirs.searching || (proxy.fixed, slot) < (theirs.fixed, other);
+                    let both = theirs.searched_in == *round;
+                    let ours = !both || (proxy.fixed, slot) < (theirs.fixed, other);
                     if !ours || !(proxy.active || theirs.active) {
                         return;
                     }
                     // Most neighbours are old ones, which the boxes show without a look-up.
-                    let before =
-                        if theirs.searching { &searched[other as usize] } else { &theirs.loose };
+                    let before = if both { &searched[other as usize] } else { &theirs.loose };
                     if !searched[slot as usize].overlaps(before)
-                        && !known.contains(&key([slot, other]))
+                        && !known.of([slot, other]).contains(&key([slot, other]))
                     {
                         search.found.extend(colliders.sides([slot, other]));
                     }
@@ -181,14 +189,20 @@ impl Pairs {
             }
         });
         let count = self.searches.iter().map(|search| search.found.len()).sum();
+        let Self { candidates, known, searches, .. } = self;
+        let (grain, first) = (tune.grain(KNOWN_GRAIN), candidates.len());
+        let candidate = |&shapes: &[u32; 2]| Candidate::found(shapes, colliders);
+        tasks.gather(candidates, (searches, 4 * grain), |search| &search.found, candidate);
         if count > 0 {
-            self.known.reserve(count);
-            self.known
-                .extend(self.searches.iter().flat_map(|search| &search.found).copied().map(key));
+            known.change((tasks, count, grain), |mut known| {
+                let found = candidates[first..].iter().map(|candidate| candidate.shapes);
+                if count > first {
+                    known.expect(found.clone(), FxHashSet::reserve);
+                }
+                found.for_each(|pair| _ = known.of(pair).map(|set| set.insert(key(pair))));
+            });
         }
         for search in self.searches.iter() {
-            self.candidates
-                .extend(search.found.iter().map(|&shapes| Candidate::found(shapes, colliders)));
             for (forest, visits) in proxies.forests.iter_mut().zip(search.visits) {
                 forest.charge(visits);
             }
@@ -221,8 +235,15 @@ impl Pairs {
                 }
             }
         });
-        for &index in self.dropped.iter().flatten().rev() {
-            self.known.remove(&key(self.candidates.swap_remove(index as usize).shapes));
+        let Self { candidates, known, dropped, gone, .. } = self;
+        gone.clear();
+        let dropped = dropped.iter().flatten().rev();
+        gone.extend(dropped.map(|&index| candidates.swap_remove(index as usize).shapes));
+        if gone.is_empty() {
+            return;
         }
+        known.change((tasks, gone.len(), tune.grain(KNOWN_GRAIN)), |mut known| {
+            gone.iter().for_each(|&pair| _ = known.of(pair).map(|set| set.remove(&key(pair))));
+        });
     }
 }

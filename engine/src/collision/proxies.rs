@@ -6,7 +6,7 @@
 use isostep_kernels::convert::float;
 use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::CoarseBox;
-use isostep_math::lanes::{Float32x4, Lanes, Vec3, prefetch};
+use isostep_math::lanes::{Float32x4, Lanes, Vec3};
 use isostep_math::{Aabb, Float32, Position};
 
 use isostep_schedule::Tasks;
@@ -26,8 +26,8 @@ pub(crate) struct Proxy {
     pub(super) fixed: bool,
     /// Its body is awake, or the caller has just changed it. A pair needs one active shape.
     pub(super) active: bool,
-    /// It searches for neighbours in this frame.
-    pub(super) searching: bool,
+    /// The last [round](Proxies::round) in which it searched for neighbours.
+    pub(super) searched_in: u32,
     /// A copy of the collider's mark, to spare a second memory access for every pair.
     pub(super) edited: bool,
 }
@@ -36,10 +36,17 @@ pub(crate) struct Proxy {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move {
     slot: u32,
-    /// Its new loose box does not even touch its old one, so its leaf is in the wrong place.
-    jumped: bool,
-    /// See [`Proxies::searched`].
-    searched: CoarseBox,
+    /// Its forest and its place there, until now.
+    from: (bool, Place),
+    to: Destination,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Destination {
+    /// Its leaf gets this box.
+    Nearby(CoarseBox),
+    /// Its new loose box does not even touch its old one, so it needs a new leaf.
+    Forest { fixed: bool },
 }
 
 /// Coarse coordinates wrap around every 8,389 km, so they are as fine everywhere. Shapes that far
@@ -60,14 +67,14 @@ pub(crate) fn coarse(swept: &Aabb) -> CoarseBox {
 
 impl Proxy {
     /// Takes this frame's swept box. `travel` is the expected displacement, and `slack` scales the
-    /// room left for later frames.
+    /// room left for later frames. `searched` is its entry in [`Proxies::searched`].
     #[inline(always)]
     pub fn update(
         &mut self,
         (slot, collider): (u32, &Collider),
         (swept, travel): (Aabb, Vec3),
-        awake: bool,
-        slack: Float32,
+        (awake, slack): (bool, Float32),
+        (round, searched): (u32, &mut CoarseBox),
     ) -> Option<Move> {
         /// The frames of travel for which a loose box leaves room.
         const LOOK_AHEAD: Float32 = float(8.0);
@@ -103,9 +110,14 @@ impl Proxy {
             max: std::array::from_fn(|axis| tight.max[axis] + above[axis]),
         };
         let jumped = !loose.overlaps(&self.loose) || self.fixed != collider.owner.fixed;
-        let searched = if roused || collider.edited { CoarseBox::EMPTY } else { self.loose };
-        (self.loose, self.searching) = (loose, true);
-        Some(Move { slot, jumped, searched })
+        *searched = if roused || collider.edited { CoarseBox::EMPTY } else { self.loose };
+        (self.loose, self.searched_in) = (loose, round);
+        let from = (self.fixed, self.place);
+        if !jumped {
+            return Some(Move { slot, from, to: Destination::Nearby(loose) });
+        }
+        (self.place, self.fixed) = (Place::Nowhere, collider.owner.fixed);
+        Some(Move { slot, from, to: Destination::Forest { fixed: self.fixed } })
     }
 }
 
@@ -116,19 +128,24 @@ pub(crate) struct Proxies {
     /// The shapes that search in this frame.
     pub(super) searching: Vec<u32>,
     /// By slot, for those shapes: the loose box whose pairs are already known.
-    pub(super) searched: Vec<CoarseBox>,
+    pub searched: Vec<CoarseBox>,
+    /// Counts frames from one, and starts again when it must.
+    pub round: u32,
     /// Shapes that can move, then shapes that cannot.
     pub(super) forests: [Forest; 2],
 }
 
-reusing_clone!(Proxies { boxes, searching, forests; searched });
+reusing_clone!(Proxies { boxes, searching, round, forests; searched });
 
 impl Proxies {
     /// Starts a frame for `slots` shape slots.
     pub fn begin(&mut self, tasks: &Tasks, slots: usize) {
-        for slot in self.searching.drain(..) {
-            self.boxes[slot as usize].searching = false;
+        self.searching.clear();
+        if self.round == u32::MAX {
+            self.boxes.iter_mut().for_each(|proxy| proxy.searched_in = 0);
+            self.round = 0;
         }
+        self.round += 1;
         self.boxes.truncate(slots);
         let [boxes, searched] =
             [self.boxes.len(), self.searched.len()].map(|len| slots.saturating_sub(len));
@@ -136,31 +153,26 @@ impl Proxies {
         tasks.extend(&mut self.searched, (searched, 8192), |_| CoarseBox::EMPTY);
     }
 
-    /// Asks for the memory that a move will need: first the shape's own, and later its leaf's.
-    #[inline]
-    pub fn prefetch(&self, early: Option<&Move>, late: Option<&Move>) {
-        if let Some(Move { slot, .. }) = early {
-            prefetch(&self.boxes[*slot as usize].loose);
-            prefetch(&self.boxes[*slot as usize].place);
-            prefetch(&self.searched[*slot as usize]);
+    /// Brings the forests up to date with boxes that have moved.
+    pub fn apply(&mut self, moves: &[Move]) {
+        /// How many moves early their leaves are fetched.
+        const LOOK_AHEAD: usize = 8;
+        self.searching.extend(moves.iter().map(|moved| moved.slot));
+        for (index, &Move { slot, from: (fixed, place), to }) in moves.iter().enumerate() {
+            if let Some(&Move { from: (fixed, place), .. }) = moves.get(index + LOOK_AHEAD) {
+                self.forests[usize::from(fixed)].prefetch(place);
+            }
+            let forest = &mut self.forests[usize::from(fixed)];
+            match to {
+                Destination::Nearby(loose) => forest.update(place, &loose),
+                Destination::Forest { fixed } => {
+                    if place != Place::Nowhere {
+                        forest.remove(place);
+                    }
+                    self.forests[usize::from(fixed)].insert(slot);
+                }
+            }
         }
-        if let Some(proxy) = late.map(|moved| &self.boxes[moved.slot as usize]) {
-            self.forests[usize::from(proxy.fixed)].prefetch(proxy.place);
-        }
-    }
-
-    pub fn apply(&mut self, Move { slot, jumped, searched }: Move, colliders: &[Collider]) {
-        let proxy = &mut self.boxes[slot as usize];
-        self.searching.push(slot);
-        self.searched[slot as usize] = searched;
-        if !jumped {
-            return self.forests[usize::from(proxy.fixed)].update(proxy.place, &proxy.loose);
-        }
-        if proxy.place != Place::Nowhere {
-            self.forests[usize::from(proxy.fixed)].remove(proxy.place);
-        }
-        (proxy.place, proxy.fixed) = (Place::Nowhere, colliders[slot as usize].owner.fixed);
-        self.forests[usize::from(proxy.fixed)].insert(slot);
     }
 
     pub fn remove(&mut self, slot: u32) {

@@ -22,6 +22,16 @@ pub(crate) fn contact_key(link: &Link, colliders: &Colliders) -> ContactKey {
     ContactKey(low.body(), low.ordinal(), high.body(), high.ordinal(), link.feature)
 }
 
+/// Asks for each of their cache lines.
+#[inline]
+pub(crate) fn prefetch_manifold(manifold: &Manifold, reference: &Reference) {
+    prefetch(&manifold.normal);
+    prefetch(&manifold.gaps);
+    prefetch(&reference.offset);
+    prefetch(&reference.gaps);
+    prefetch(&reference.extents);
+}
+
 /// One contact, outside the columns.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
@@ -166,12 +176,7 @@ impl Contacts {
 
     #[inline]
     fn prefetch_manifold(&self, index: usize) {
-        let (manifold, reference) = (&self.manifolds[index], &self.references[index]);
-        prefetch(&manifold.normal);
-        prefetch(&manifold.gaps);
-        prefetch(&reference.offset);
-        prefetch(&reference.gaps);
-        prefetch(&reference.extents);
+        prefetch_manifold(&self.manifolds[index], &self.references[index]);
     }
 
     /// Removes a contact for good, and returns its shapes. The last one takes its place.

@@ -14,7 +14,7 @@ mod sleepers;
 
 pub(crate) use bodies::{Activity, Bodies, Record};
 pub(crate) use colours::Colour;
-pub(crate) use contacts::{Contact, ContactKey, Contacts, contact_key};
+pub(crate) use contacts::{Contact, ContactKey, Contacts, contact_key, prefetch_manifold};
 pub use def::{Axes, BodyDef, BodyKind, MassDef};
 pub(crate) use def::{Properties, check_damping, check_gravity_scale};
 pub(crate) use editions::Edition;

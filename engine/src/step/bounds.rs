@@ -36,22 +36,22 @@ pub(super) fn run(
     proxies.begin(tasks, colliders.hot.len());
 
     let partition = tasks.split(cache.awake_shapes.phase(0).len(), tune.grain(256));
-    let boxes = scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1);
-    let parts = (boxes, cache.moves.lend(partition.count()));
-    tasks.for_each(partition.count(), parts, |_, (mut boxes, moves)| {
+    let parts = (
+        scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1),
+        scatter(&mut proxies.searched, &cache.awake_shapes, 0, partition, 1),
+        cache.moves.lend(partition.count()),
+    );
+    let round = proxies.round;
+    tasks.for_each(partition.count(), parts, |_, (mut boxes, mut searched, moves)| {
         moves.clear();
         for (position, &slot) in boxes.indices().iter().enumerate() {
             let shape = (slot, &colliders.hot[slot as usize]);
             let swept = moving_box(rules, bodies, colliders, slot);
-            moves.extend(boxes.get_mut(position).update(shape, swept, true, tune.slack));
+            let search = (round, searched.get_mut(position));
+            moves.extend(boxes.get_mut(position).update(shape, swept, (true, tune.slack), search));
         }
     });
-    for moves in cache.moves.iter() {
-        for (index, &moved) in moves.iter().enumerate() {
-            proxies.prefetch(moves.get(index + 12), moves.get(index + 6));
-            proxies.apply(moved, &colliders.hot);
-        }
-    }
+    cache.moves.iter().for_each(|moves| proxies.apply(moves));
 
     for &slot in &colliders.stale {
         let collider = &colliders.hot[slot as usize];
@@ -66,11 +66,10 @@ pub(super) fn run(
                 sweep,
             );
             let proxy = &mut proxies.boxes[slot as usize];
-            if let Some(moved) =
-                proxy.update((slot, collider), (swept, sweep.travel), false, tune.slack)
-            {
-                proxies.apply(moved, &colliders.hot);
-            }
+            let search = (round, &mut proxies.searched[slot as usize]);
+            let moved =
+                proxy.update((slot, collider), (swept, sweep.travel), (false, tune.slack), search);
+            proxies.apply(moved.as_slice());
         }
     }
 }

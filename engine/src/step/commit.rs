@@ -98,7 +98,7 @@ pub(super) fn run(
             }
         }
     });
-    events.changes.extend(cache.changes.iter().flatten());
+    tasks.gather(&mut events.changes, (&cache.changes, tune.grain(2048)), |own| own, |it| *it);
     events.end_pass();
 
     let solved = [free, packs, large].map(|solved| &solved.joints[..]);

@@ -132,7 +132,7 @@ nodes! {
         PushBodies "push bodies" = agents::push,
             reads [agent_moves], writes [bodies, contacts, sleepers, events, agent_pushes];
         Merge "merge events" = merge_events,
-            reads [], writes [events];
+            reads [tuning], writes [events];
     }
 }
 
@@ -180,6 +180,6 @@ fn sense(
     );
 }
 
-fn merge_events(_: &Tasks, events: &mut Events) {
-    events.merge();
+fn merge_events(tasks: &Tasks, tune: &Tune, events: &mut Events) {
+    events.merge((tasks, tune.grain(128)));
 }

@@ -152,19 +152,27 @@ impl Plan {
             0 => Some(1),
             constraints => (constraints < packing.large_island).then_some(0),
         };
+        let weight =
+            |island: usize| 1 + u64::from(islands.others[island] + islands.constraints[island]);
         tasks.for_each(partition.count(), tallies.lend(partition.count()), |task, out| {
-            let (mut tally, mut room) = (Tally::default(), [0; 2]);
+            let (mut tally, mut totals, mut filled) = (Tally::default(), [0; 2], [0; 2]);
             for island in own(task) {
                 tally.islands += usize::from(islands.constraints[island] > 0);
                 tally.partners_move |= bodies.kinds[island] == BodyKind::Kinematic;
+                kind(island).into_iter().for_each(|kind| totals[kind] += weight(island));
+            }
+            // Each group ends at a multiple of this, so what one overshoots, the next lacks.
+            let sizes = totals.map(|total: u64| {
+                let size = packing.pack_size.max(1) as u64;
+                total.div_ceil(((total + size / 2) / size).max(1))
+            });
+            for island in own(task) {
                 let Some(kind) = kind(island) else { continue };
-                if room[kind] == 0 {
-                    (tally.groups[kind], room[kind]) =
-                        (tally.groups[kind] + 1, packing.pack_size.max(1));
-                }
+                let middle = filled[kind] + weight(island) / 2;
+                tally.groups[kind] +=
+                    u32::from(middle >= u64::from(tally.groups[kind]) * sizes[kind]);
                 group_of.set(island, tally.groups[kind]);
-                let weight = 1 + islands.others[island] + islands.constraints[island];
-                room[kind] = room[kind].saturating_sub(weight as usize);
+                filled[kind] += weight(island);
             }
             *out = tally;
         });

@@ -73,7 +73,7 @@ pub(super) fn run(
     shared.clear();
     seen.iter().for_each(|seen| shared.extend_from_slice(&seen.shared));
     tasks.sort_by_key(shared, tune.grain(1024), |&entry| entry);
-    let partition = tasks.split(shared.len(), tune.grain(256));
+    let partition = tasks.split(shared.len(), tune.grain(64));
     let group_start = |index: usize| match index.checked_sub(1) {
         Some(before) => shared.partition_point(|&(shape, _)| shape <= shared[before].0),
         None => 0,

@@ -50,15 +50,30 @@ impl Default for CoarseBox {
     }
 }
 
+/// The boxes of a node's children.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Node {
+pub struct Node {
     min: [[i32; FAN]; 3],
     max: [[i32; FAN]; 3],
 }
 
 impl Node {
     const EMPTY: Self = Self { min: [[i32::MAX; FAN]; 3], max: [[i32::MIN; FAN]; 3] };
+
+    /// The node whose children have these boxes, of which there are at most [`FAN`].
+    #[inline]
+    fn over(boxes: impl Iterator<Item = CoarseBox>) -> Self {
+        let mut node = Self::EMPTY;
+        boxes.enumerate().for_each(|(child, bounds)| node.set(child, &bounds));
+        node
+    }
+
+    /// Node `index` of the lowest level, for leaves that are in order.
+    #[inline]
+    pub fn lowest(index: usize, leaves: &[Leaf], bounds: impl Fn(u32) -> CoarseBox) -> Self {
+        Self::over(leaves[index * FAN..].iter().take(FAN).map(|leaf| bounds(leaf.item)))
+    }
 
     #[inline]
     fn set(&mut self, child: usize, bounds: &CoarseBox) {
@@ -93,6 +108,14 @@ impl Node {
 pub struct Leaf {
     centre: [i32; 3],
     item: u32,
+}
+
+impl Leaf {
+    /// For an item with this box.
+    #[inline]
+    pub fn new(item: u32, CoarseBox { min, max }: CoarseBox) -> Self {
+        Self { centre: std::array::from_fn(|axis| min[axis].midpoint(max[axis])), item }
+    }
 }
 
 /// The tree. Its shape affects only speed: a query reports exactly the leaves that overlap.
@@ -132,38 +155,35 @@ impl Tree {
 
     /// Replaces the contents by `items`, whose boxes `bounds` gives.
     pub fn rebuild(&mut self, items: &[u32], bounds: impl Fn(u32) -> CoarseBox) {
-        self.rebuild_by(items, bounds, arrange);
+        self.rebuild_by(items.len(), |leaves, nodes| {
+            leaves.extend(items.iter().map(|&item| Leaf::new(item, bounds(item))));
+            arrange(leaves);
+            nodes
+                .extend((0..items.len().div_ceil(FAN)).map(|at| Node::lowest(at, leaves, &bounds)));
+        });
     }
 
-    /// As [`rebuild`](Self::rebuild), for a caller who shares out [`halve`] and [`arrange`].
-    pub fn rebuild_by(
-        &mut self,
-        items: &[u32],
-        bounds: impl Fn(u32) -> CoarseBox,
-        arrange: impl FnOnce(&mut [Leaf]),
-    ) {
+    /// As [`rebuild`](Self::rebuild), for a caller who shares out the work. `fill` makes `count`
+    /// leaves, puts them in order by [`halve`] and [`arrange`], and makes the [lowest](Node::lowest) nodes.
+    pub fn rebuild_by(&mut self, count: usize, fill: impl FnOnce(&mut Vec<Leaf>, &mut Vec<Node>)) {
         self.leaves.clear();
-        self.leaves.extend(items.iter().map(|&item| {
-            let CoarseBox { min, max } = bounds(item);
-            Leaf { centre: std::array::from_fn(|axis| min[axis].midpoint(max[axis])), item }
-        }));
-        arrange(&mut self.leaves);
-
         self.nodes.clear();
+        self.nodes.reserve(
+            count / (FAN - 1) + count.checked_ilog(FAN).map_or(0, |levels| levels as usize + 1),
+        );
+        fill(&mut self.leaves, &mut self.nodes);
+        assert_eq!([self.leaves.len(), self.nodes.len()], [count, count.div_ceil(FAN)]);
+
         self.level_starts.clear();
-        let mut children = self.leaves.len();
-        while children > 1 || (children == 1 && self.nodes.is_empty()) {
-            let (start, below) = (self.nodes.len(), self.level_starts.last().copied());
-            self.level_starts.push(start);
-            self.nodes.resize(start + children.div_ceil(FAN), Node::EMPTY);
-            for child in 0..children {
-                let child_box = match below {
-                    Some(below) => self.nodes[below + child].union(),
-                    None => bounds(self.leaves[child].item),
-                };
-                self.nodes[start + child / FAN].set(child % FAN, &child_box);
+        let mut level = 0..self.nodes.len();
+        self.level_starts.extend((count > 0).then_some(0));
+        while level.len() > 1 {
+            for first in level.clone().step_by(FAN) {
+                let children = self.nodes[first..level.end].iter().take(FAN);
+                self.nodes.push(Node::over(children.map(Node::union)));
             }
-            children = children.div_ceil(FAN);
+            level = level.end..self.nodes.len();
+            self.level_starts.push(level.start);
         }
         self.stale.clear();
         self.stale.reserve(self.nodes.len());

@@ -72,3 +72,16 @@ fn phases_that_are_set_at_once_are_proven_or_dropped() {
         assert_eq!(plan.phase_count(), 0);
     });
 }
+
+#[test]
+fn gathering_appends_the_outputs_in_order() {
+    for (executor, grain) in executors().into_iter().flat_map(|it| [(it.clone(), 1), (it, 1000)]) {
+        let (mut outputs, mut items) =
+            (isostep_schedule::Outputs::<Vec<usize>>::default(), vec![7]);
+        executor.tasks(|tasks| {
+            tasks.for_each(9, outputs.lend(9), |task, own| own.extend(task..task + task % 4));
+            tasks.gather(&mut items, (&outputs, grain), |own| own, |item| 10 * item);
+        });
+        assert_eq!(items, [7, 10, 20, 30, 30, 40, 50, 50, 60, 70, 70, 80, 90]);
+    }
+}

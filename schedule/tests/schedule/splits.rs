@@ -2,6 +2,7 @@
 
 use isostep_schedule::{
     Partition, ScatterPlan, Tasks, chunks, each, per_worker, ranges, scaled_chunks, scatter,
+    scatter_ranges,
 };
 
 use crate::support::{executors, panic_message};
@@ -34,7 +35,11 @@ fn split_respects_the_grain_and_the_thread_count() {
             {
                 let partition = tasks.split(len, grain);
                 assert!((1..=most).contains(&partition.count()));
-                assert!((0..partition.count()).all(|i| partition.range(i).len() >= grain.min(len)));
+                let (count, threads) = (partition.count(), tasks.threads());
+                let least = if count > threads { grain } else { grain.div_ceil(4) };
+                assert!((0..count).all(|i| partition.range(i).len() >= least.min(len)));
+                assert_eq!(count > 1, threads > 1 && len / grain.max(1) > 1);
+                assert!(count == 1 || count >= threads.min(len / least.max(1)));
                 assert_eq!(partition.range(partition.count() - 1).end, len);
             }
         });
@@ -147,6 +152,30 @@ fn scattered_phases_match_plain_indexing() {
         });
         assert_eq!(items, expected);
     }
+}
+
+#[test]
+fn a_phase_can_be_cut_at_any_boundaries_within_it() {
+    let mut plan = ScatterPlan::default();
+    let phase = plan.push_phase([4, 0, 3, 1, 6]);
+    for executor in executors() {
+        let mut items = [9; 7];
+        executor.tasks(|tasks| {
+            let parts = scatter_ranges(&mut items, (&plan, phase), 3, |task| [0, 3, 3, 4][task]);
+            tasks.for_each(3, parts, |task, mut view| {
+                (0..view.len()).for_each(|position| *view.get_mut(position) = task);
+            });
+        });
+        assert_eq!(items, [0, 2, 9, 0, 0, 9, 9]);
+    }
+    let cut = |len: usize, ends: [usize; 3]| {
+        panic_message(|| {
+            _ = scatter_ranges(&mut vec![0; len], (&plan, phase), 2, |task| ends[task])
+        })
+    };
+    assert_eq!(cut(7, [0, 3, 2]), "range boundaries must not descend");
+    assert_eq!(cut(7, [0, 3, 6]), "boundary 6 is past a slice of 5");
+    assert_eq!(cut(6, [0, 3, 5]), "scatter index 6 is past a slice of 6");
 }
 
 #[test]

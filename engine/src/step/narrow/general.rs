@@ -4,24 +4,22 @@
 //! together and given one allowance, so they also expire together.
 
 use isostep_kernels::body::BodyState;
-use isostep_kernels::contact::Impulses;
+use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
 use isostep_kernels::convert::{UNIT_PER_RAW, float, offset_vector, rate_chunk, rotation_quat};
 use isostep_kernels::form::{Meeting, Placed, meet};
 use isostep_kernels::narrow::{MOST_PATCHES, Patches};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Approach;
 use isostep_math::Float32;
-use isostep_math::lanes::Vec3;
-use isostep_schedule::{Outputs, Partition, Tasks, per_worker};
+use isostep_math::lanes::{Vec3, prefetch};
+use isostep_schedule::{Outputs, Scatter, ScatterPlan, Tasks, per_worker, scatter_ranges};
 
 use super::view::{Made, Site, View};
 use super::{Ending, Found, Source};
 use crate::collision::Collider;
-use crate::dynamics::Contacts;
+use crate::dynamics::{Contacts, Edition, prefetch_manifold};
 use crate::tuning::Tune;
 
-/// The work that each thread does before the results are stored, so that they stay in its cache.
-const ROUND: usize = 512;
 /// A normal whose cosine with a cylinder's axis is less than this is on its side.
 const ON_THE_SIDE: Float32 = float(0.02);
 /// One whose cosine is more than this is on its cap.
@@ -35,16 +33,31 @@ pub(super) struct Work {
     pub source: Source,
 }
 
-/// What a contact becomes.
-pub(super) struct Rebuilt {
-    contact: u32,
-    made: Made,
-    impulses: Impulses,
+impl Work {
+    #[inline]
+    fn contact(&self) -> Option<u32> {
+        match self.source {
+            Source::Contact(contact) => Some(contact),
+            Source::Candidate(_) => None,
+        }
+    }
+}
+
+/// One task's expired contacts, by their positions in its work.
+struct Expired<'a> {
+    links: Scatter<'a, Link>,
+    manifolds: Scatter<'a, Manifold>,
+    references: Scatter<'a, Reference>,
+    editions: Scatter<'a, Edition>,
+    impulses: Scatter<'a, Impulses>,
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
+    /// Contacts first and then candidates, each by pair.
     work: Vec<Work>,
+    /// The indices of those contacts.
+    expired: ScatterPlan,
     benches: Vec<Bench>,
 }
 
@@ -62,59 +75,69 @@ pub(super) fn run(
     view: View<'_>,
     earlier: &Outputs<Found>,
     contacts: &mut Contacts,
-    Scratch { work, benches }: &mut Scratch,
+    Scratch { work, expired, benches }: &mut Scratch,
     found: &mut Outputs<Found>,
 ) {
     work.clear();
-    earlier.iter().for_each(|found| work.extend_from_slice(&found.deferred));
-    tasks.sort_by_key(work, tune.grain(512), |&Work { shapes: [a, b], feature, .. }| {
-        (u64::from(b) << 32 | u64::from(a), feature)
+    tasks.gather(work, (earlier, tune.grain(2048)), |found| &found.deferred, |work| *work);
+    tasks.sort_by_key(work, tune.grain(256), |work @ &Work { shapes: [a, b], feature, .. }| {
+        (work.contact().is_none(), u64::from(b) << 32 | u64::from(a), feature)
     });
+    expired.clear();
+    let phase = expired.push_phase(work.iter().map_while(Work::contact));
     if benches.len() < tasks.threads() {
         benches.resize_with(tasks.threads(), Bench::default);
     }
-    let (work, round) = (&work[..], tune.grain(ROUND) * tasks.spread());
-    let count = tasks.split(work.len().min(round), tune.grain(16)).count();
+    let (work, partition) = (&work[..], tasks.split(work.len(), tune.grain(16)));
+    let count = partition.count();
     // A pair that lies across the start of a range belongs to the range before.
-    let pair_start = |index: usize| {
+    let start = |task: usize| {
         let continues = |i: usize| i > 0 && work[i].shapes == work[i - 1].shapes;
-        (index..work.len()).find(|&i| !continues(i)).unwrap_or(work.len())
+        let from = if task < count { partition.range(task).start } else { work.len() };
+        (from..work.len()).find(|&i| !continues(i)).unwrap_or(work.len())
     };
-    for first in (0..work.len().max(1)).step_by(round) {
-        let (partition, old) = (Partition::even(round.min(work.len() - first), count), &*contacts);
-        tasks.for_each(count, (found.lend(count), per_worker(benches)), |task, (found, bench)| {
-            if first == 0 {
-                found.clear();
-            }
-            let range = partition.range(task);
-            let own = &work[pair_start(first + range.start)..pair_start(first + range.end)];
-            for pair in own.chunk_by(|first, second| first.shapes == second.shapes) {
-                fetch(pair, old);
-                bench.collide(&view, pair[0].shapes);
-                hand_over(&view, pair, &bench.made, old, found);
-            }
-        });
-        found.iter_mut().for_each(|found| store(&mut found.rebuilt, contacts));
-    }
-}
-
-/// Asks for a pair's old contacts, which arrive while its shapes are collided.
-#[inline]
-fn fetch(pair: &[Work], old: &Contacts) {
-    for work in pair {
-        if let Source::Contact(contact) = work.source {
-            old.prefetch(contact as usize);
+    let (plan, boundary) = ((&*expired, phase), |task| start(task).min(expired.phase(phase).len()));
+    let columns = (
+        scatter_ranges(&mut contacts.links, plan, count, boundary),
+        scatter_ranges(&mut contacts.manifolds, plan, count, boundary),
+        scatter_ranges(&mut contacts.references, plan, count, boundary),
+        scatter_ranges(&mut contacts.editions, plan, count, boundary),
+        scatter_ranges(&mut contacts.impulses, plan, count, boundary),
+    );
+    let parts = (columns, found.lend(count), per_worker(benches));
+    tasks.for_each(count, parts, |task, (columns, found, bench)| {
+        found.clear();
+        let (links, manifolds, references, editions, impulses) = columns;
+        let (mut old, mut first) =
+            (Expired { links, manifolds, references, editions, impulses }, 0);
+        for pair in work[start(task)..start(task + 1)].chunk_by(|x, y| x.shapes == y.shapes) {
+            // They arrive while the shapes are collided.
+            (first..old.links.len().min(first + pair.len())).for_each(|at| old.prefetch(at));
+            bench.collide(&view, pair[0].shapes);
+            hand_over(&view, (first, pair), &bench.made, &mut old, found);
+            first += pair.len();
         }
-    }
+    });
 }
 
-fn store(rebuilt: &mut Vec<Rebuilt>, contacts: &mut Contacts) {
-    for Rebuilt { contact, made, impulses } in rebuilt.drain(..) {
-        let index = contact as usize;
-        let stored = contacts.revise(index);
-        (*stored.0, *stored.1, *stored.2) = (made.manifold, made.reference, impulses);
-        let before = std::mem::replace(&mut contacts.links[index].layout, made.layout);
-        contacts.version += u64::from(before != made.layout);
+impl Expired<'_> {
+    #[inline]
+    fn prefetch(&self, position: usize) {
+        prefetch(self.links.get(position));
+        prefetch(self.impulses.get(position));
+        prefetch(self.editions.get(position));
+        prefetch_manifold(self.manifolds.get(position), self.references.get(position));
+    }
+
+    /// Returns whether its layout changed.
+    fn rebuild(&mut self, view: &View<'_>, position: usize, made: &Made) -> bool {
+        let (link, impulses) = (self.links.get_mut(position), self.impulses.get_mut(position));
+        let (manifold, reference) =
+            (self.manifolds.get_mut(position), self.references.get_mut(position));
+        *impulses = view.carry(link.shapes, (manifold, reference, impulses), made);
+        (*manifold, *reference) = (made.manifold, made.reference);
+        self.editions.get_mut(position).revise();
+        std::mem::replace(&mut link.layout, made.layout) != made.layout
     }
 }
 
@@ -185,8 +208,15 @@ fn rounding(collider: &Collider, placed: &Placed<'_>, normal: Vec3) -> Option<Fl
 }
 
 /// Gives the new manifolds to the old contacts whose normals are nearest, best match first. What is
-/// left of the old ones ends, and what is left of the new ones begins.
-fn hand_over(view: &View<'_>, pair: &[Work], made: &[Made], old: &Contacts, found: &mut Found) {
+/// left of the old ones ends, and what is left of the new ones begins. The pair starts at
+/// position `first`.
+fn hand_over(
+    view: &View<'_>,
+    (first, pair): (usize, &[Work]),
+    made: &[Made],
+    old: &mut Expired<'_>,
+    found: &mut Found,
+) {
     let (shapes, mut candidate, mut features) = (pair[0].shapes, None, 0_u32);
     let mut waiting = [None; MOST_PATCHES];
     for (work, waiting) in pair.iter().zip(&mut waiting) {
@@ -200,22 +230,19 @@ fn hand_over(view: &View<'_>, pair: &[Work], made: &[Made], old: &Contacts, foun
     }
     let (waiting, mut taken) = (&mut waiting[..pair.len()], 0_u32);
     loop {
-        let mut best: Option<(Float32, usize, usize, u32)> = None;
-        for (from, contact) in waiting.iter().enumerate() {
-            let Some(contact) = *contact else { continue };
-            let normal = Vec3::from(old.manifolds[contact as usize].normal);
+        let mut best: Option<(Float32, usize, usize)> = None;
+        for from in (0..waiting.len()).filter(|&from| waiting[from].is_some()) {
+            let normal = Vec3::from(old.manifolds.get(first + from).normal);
             for to in (0..made.len()).filter(|to| taken >> to & 1 == 0) {
                 let cosine = normal.dot(made[to].manifold.normal.into());
                 if best.is_none_or(|(most, ..)| cosine > most) {
-                    best = Some((cosine, from, to, contact));
+                    best = Some((cosine, from, to));
                 }
             }
         }
-        let Some((_, from, to, contact)) = best else { break };
+        let Some((_, from, to)) = best else { break };
         (waiting[from], taken) = (None, taken | 1 << to);
-        let (index, made) = (contact as usize, made[to]);
-        let before = (&old.manifolds[index], &old.references[index], &old.impulses[index]);
-        found.rebuilt.push(Rebuilt { contact, impulses: view.carry(shapes, before, &made), made });
+        found.layouts_changed |= old.rebuild(view, first + from, &made[to]);
     }
     for (position, &contact) in waiting.iter().flatten().enumerate() {
         found.ended.push(Ending { contact, last: made.is_empty() && position == 0 });

@@ -41,8 +41,6 @@ pub(super) struct Found {
     layouts_changed: bool,
     /// What [`lanes`] left to [`general`].
     deferred: Vec<general::Work>,
-    /// What [`general`] rebuilt.
-    rebuilt: Vec<general::Rebuilt>,
 }
 
 impl Found {
@@ -52,7 +50,6 @@ impl Found {
         self.taken.clear();
         self.layouts_changed = false;
         self.deferred.clear();
-        self.rebuilt.clear();
     }
 }
 
@@ -86,5 +83,6 @@ pub(super) fn run(
     let (view, [first, second]) = (View { rules, bodies, colliders }, &mut findings.found);
     lanes::run(tasks, tune, view, &pairs.candidates, contacts, &mut findings.queues, first);
     general::run(tasks, tune, view, first, contacts, &mut findings.general, second);
-    contacts.version += u64::from(first.iter().any(|found| found.layouts_changed));
+    contacts.version +=
+        u64::from(first.iter().chain(second.iter()).any(|found| found.layouts_changed));
 }

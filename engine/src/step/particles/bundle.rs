@@ -88,7 +88,7 @@ impl BundleSolver {
         self.grains.resize(grains, Grain::default());
         self.paces.resize(grains, Pace::default());
         let (records, step) =
-            (chunks_of(&mut self.records, chunks), solver.settings.particle_step());
+            (chunks_of(tasks, &mut self.records, chunks), solver.settings.particle_step());
         for part in &self.parts {
             let (set @ Set { particles, fabric, .. }, weave) =
                 (&sets[part.set], sets[part.set].woven());

@@ -95,7 +95,7 @@ impl Touches {
     pub fn prepare(&mut self, crew: Crew<'_>, spare: usize) {
         let Self { stencils, phases, records } = self;
         phases.arrange(stencils, |stencil| &stencil.particles[..stencil.count], spare);
-        crew.prepare(phases, chunks_of(records, 3 * phases.lanes.len()), |index| {
+        crew.prepare(phases, chunks_of(crew.tasks, records, 3 * phases.lanes.len()), |index| {
             stencils[index].record
         });
     }

@@ -91,30 +91,38 @@ pub(super) struct Solver<'a> {
 
 /// The first `len` items, with the vector grown if need be. It grows by more than is asked, so that
 /// a count which wavers does not allocate at each new high.
-fn at_least<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
+fn at_least<'a, T: Default + Send>(
+    tasks: &Tasks,
+    items: &'a mut Vec<T>,
+    len: usize,
+) -> &'a mut [T] {
     if items.capacity() < len {
         *items = Vec::new();
         items.reserve_exact(len + len / 2);
     }
     if items.len() < len {
-        items.resize(len, T::default());
+        tasks.extend(items, (len - items.len(), 2048), |_| T::default());
     }
     &mut items[..len]
 }
 
-pub(super) fn chunks_of(lines: &mut Vec<Line>, len: usize) -> &mut [Float32x4] {
-    &mut bytemuck::cast_slice_mut(at_least(lines, len.div_ceil(4)))[..len]
+pub(super) fn chunks_of<'a>(
+    tasks: &Tasks,
+    lines: &'a mut Vec<Line>,
+    len: usize,
+) -> &'a mut [Float32x4] {
+    &mut bytemuck::cast_slice_mut(at_least(tasks, lines, len.div_ceil(4)))[..len]
 }
 
 impl Solver<'_> {
     fn run(&self, tasks: &Tasks, share: Share, solved: &mut Solved) {
         let groups = self.plan.groups(share);
         let Some(last) = groups.last().filter(|group| !group.slots.is_empty()) else { return };
-        let motions = at_least(&mut solved.motions, last.first_motion + last.slots.len());
-        let impulses = at_least(&mut solved.impulses, last.first_impulse + last.lanes.len());
-        let joints = at_least(&mut solved.joints, last.joints_end);
+        let motions = at_least(tasks, &mut solved.motions, last.first_motion + last.slots.len());
+        let impulses = at_least(tasks, &mut solved.impulses, last.first_impulse + last.lanes.len());
+        let joints = at_least(tasks, &mut solved.joints, last.joints_end);
         let particle_count = last.first_particle + last.particle_count();
-        let particles = at_least(&mut solved.particles, particle_count);
+        let particles = at_least(tasks, &mut solved.particles, particle_count);
         if solved.scratch.len() < tasks.threads() {
             solved.scratch.resize_with(tasks.threads(), Scratch::default);
         }
@@ -155,9 +163,10 @@ impl Solver<'_> {
     fn solve(&self, tasks: &Tasks, group: &Group, scratch: &mut Scratch, results: Results<'_>) {
         let (count, width) = (group.slots.len(), self.tune.packing.backend.width());
         let posed = group.joints_end > group.first_joint || !group.sets.is_empty();
-        let bodies = at_least(&mut scratch.bodies, count + SPARE_BODIES);
-        let masses = at_least(&mut scratch.masses, count + SPARE_BODIES);
-        let poses = at_least(&mut scratch.poses, if posed { count + SPARE_BODIES } else { 0 });
+        let bodies = at_least(tasks, &mut scratch.bodies, count + SPARE_BODIES);
+        let masses = at_least(tasks, &mut scratch.masses, count + SPARE_BODIES);
+        let poses =
+            at_least(tasks, &mut scratch.poses, if posed { count + SPARE_BODIES } else { 0 });
         bodies[count..].fill(SolverBody::default());
         masses[count..].fill(SolverMass::default());
         poses.iter_mut().skip(count).for_each(|pose| *pose = SolverPose::default());
@@ -178,7 +187,8 @@ impl Solver<'_> {
 
         let Bodies { states, responses, loads, .. } = self.bodies;
         let input = BodyInput { states, responses, loads };
-        let storage = chunks_of(&mut scratch.body_storage, count / width * body_chunks(width));
+        let storage =
+            chunks_of(tasks, &mut scratch.body_storage, count / width * body_chunks(width));
         let mut each = BodyPasses { solver: self, tasks, slots: &group.slots, storage };
         each.run(bodies, &mut masses[..count], |slots, masses| BodyPass::Begin {
             input,
@@ -191,10 +201,11 @@ impl Solver<'_> {
             group,
             masses,
             contact_storage: chunks_of(
+                tasks,
                 &mut scratch.row_storage,
                 group.row_starts[group.layouts.len()],
             ),
-            joint_storage: chunks_of(&mut scratch.joint_storage, group.joint_chunks),
+            joint_storage: chunks_of(tasks, &mut scratch.joint_storage, group.joint_chunks),
             assemblies: &mut scratch.assemblies,
         };
         // Items of no size take no memory.

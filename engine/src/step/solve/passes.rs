@@ -40,7 +40,7 @@ impl<'a> BodyPasses<'a> {
     {
         let (Solver { settings, tune, .. }, slots) = (self.solver, self.slots);
         let (backend, width) = (tune.packing.backend, tune.packing.backend.width());
-        let batches = self.tasks.split(slots.len() / width, tune.grain(64));
+        let batches = self.tasks.split(slots.len() / width, tune.grain(48));
         let parts = (
             scaled_chunks(&mut bodies[..slots.len()], batches, width),
             scaled_chunks(self.storage, batches, body_chunks(width)),
