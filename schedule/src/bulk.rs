@@ -63,6 +63,14 @@ impl Tasks<'_> {
         unsafe { items.set_len(items.len() + end) };
     }
 
+    /// Runs jobs that differ, side by side if `len` items make two grains and otherwise in order.
+    pub fn join(&self, (len, grain): (usize, usize), jobs: &mut [&mut (dyn FnMut() + Send)]) {
+        if self.split(len, grain).count() < 2 {
+            return jobs.iter_mut().for_each(|job| job());
+        }
+        self.for_each(jobs.len(), each(jobs), |_, job| job());
+    }
+
     /// Divides and conquers. `cut` rearranges a piece of at least two grains, and says where it parts.
     /// `finish` takes each of the last pieces.
     pub fn halve<T: Send>(

@@ -1,8 +1,8 @@
 //! A changing set of boxes, as one large tree that is seldom rebuilt and a small one of newcomers.
 
 use isostep_kernels::reusing_clone;
-use isostep_kernels::tree::{CoarseBox, FAN, Leaf, Node, Tree, arrange, halve};
-use isostep_schedule::Tasks;
+use isostep_kernels::tree::{CoarseBox, FAN, Leaf, Node, Tree, arrange, halve, leaf_words};
+use isostep_schedule::{Tasks, Words, words};
 
 use super::Proxy;
 
@@ -19,6 +19,17 @@ pub(super) enum Place {
     Nowhere,
     Main(u32),
     Recent(u32),
+}
+
+/// The leaves of a large tree, shared among tasks.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaves<'a>(Words<'a>);
+
+impl Leaves<'_> {
+    #[inline]
+    pub(super) fn set(self, leaf: u32, bounds: &CoarseBox) {
+        leaf_words(leaf as usize, bounds).into_iter().for_each(|(at, word)| self.0.set(at, word));
+    }
 }
 
 #[derive(Default)]
@@ -48,11 +59,15 @@ impl Forest {
         }
     }
 
+    /// For tasks that move leaves of the large tree. Each must then be [noted](Self::note).
+    pub fn leaves(&mut self) -> Leaves<'_> {
+        Leaves(words(self.main.words()))
+    }
+
     #[inline]
-    pub fn prefetch(&self, place: Place) {
-        if let Place::Main(leaf) = place {
-            self.main.prefetch(leaf as usize);
-        }
+    pub fn note(&mut self, leaf: u32) {
+        self.loosened = true;
+        self.main.touch(leaf as usize);
     }
 
     pub fn remove(&mut self, place: Place) {

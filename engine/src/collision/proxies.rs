@@ -12,7 +12,7 @@ use isostep_math::{Aabb, Float32, Position};
 use isostep_schedule::Tasks;
 
 use super::Collider;
-use super::forest::{Forest, Place};
+use super::forest::{Forest, Leaves, Place};
 
 /// A coarse unit is 2^12 raw units, about 4 mm.
 const COARSE_BITS: u32 = 12;
@@ -43,8 +43,10 @@ pub(crate) struct Move {
 
 #[derive(Clone, Copy, Debug)]
 enum Destination {
-    /// Its leaf gets this box.
-    Nearby(CoarseBox),
+    /// Its leaf is to get its loose box.
+    Nearby,
+    /// This leaf already has.
+    Stored(u32),
     /// Its new loose box does not even touch its old one, so it needs a new leaf.
     Forest { fixed: bool },
 }
@@ -66,6 +68,15 @@ pub(crate) fn coarse(swept: &Aabb) -> CoarseBox {
 }
 
 impl Proxy {
+    /// Does as much of its move as a task can. `leaves` are those of the shapes that can move.
+    #[inline]
+    pub fn store(&self, moved: &mut Move, leaves: Leaves<'_>) {
+        if let (Destination::Nearby, (false, Place::Main(leaf))) = (moved.to, moved.from) {
+            leaves.set(leaf, &self.loose);
+            moved.to = Destination::Stored(leaf);
+        }
+    }
+
     /// Takes this frame's swept box. `travel` is the expected displacement, and `slack` scales the
     /// room left for later frames. `searched` is its entry in [`Proxies::searched`].
     #[inline(always)]
@@ -114,7 +125,7 @@ impl Proxy {
         (self.loose, self.searched_in) = (loose, round);
         let from = (self.fixed, self.place);
         if !jumped {
-            return Some(Move { slot, from, to: Destination::Nearby(loose) });
+            return Some(Move { slot, from, to: Destination::Nearby });
         }
         (self.place, self.fixed) = (Place::Nowhere, collider.owner.fixed);
         Some(Move { slot, from, to: Destination::Forest { fixed: self.fixed } })
@@ -153,18 +164,19 @@ impl Proxies {
         tasks.extend(&mut self.searched, (searched, 8192), |_| CoarseBox::EMPTY);
     }
 
+    /// The boxes and what each has [searched](Self::searched), and the leaves for [`Proxy::store`].
+    pub fn columns(&mut self) -> (&mut [Proxy], &mut [CoarseBox], Leaves<'_>) {
+        (&mut self.boxes, &mut self.searched, self.forests[0].leaves())
+    }
+
     /// Brings the forests up to date with boxes that have moved.
     pub fn apply(&mut self, moves: &[Move]) {
-        /// How many moves early their leaves are fetched.
-        const LOOK_AHEAD: usize = 8;
         self.searching.extend(moves.iter().map(|moved| moved.slot));
-        for (index, &Move { slot, from: (fixed, place), to }) in moves.iter().enumerate() {
-            if let Some(&Move { from: (fixed, place), .. }) = moves.get(index + LOOK_AHEAD) {
-                self.forests[usize::from(fixed)].prefetch(place);
-            }
+        for &Move { slot, from: (fixed, place), to } in moves {
             let forest = &mut self.forests[usize::from(fixed)];
             match to {
-                Destination::Nearby(loose) => forest.update(place, &loose),
+                Destination::Stored(leaf) => forest.note(leaf),
+                Destination::Nearby => forest.update(place, &self.boxes[slot as usize].loose),
                 Destination::Forest { fixed } => {
                     if place != Place::Nowhere {
                         forest.remove(place);

@@ -56,6 +56,8 @@ pub(crate) struct Bodies {
     pub slots: Tracked<FxHashMap<BodyId, u32>>,
     /// The bodies that a step moves, in no order that matters.
     pub awake: Vec<u32>,
+    /// How many came or went since that was in the order of slots.
+    strays: usize,
     /// Rises whenever the awake bodies, their kinds or their shapes change.
     pub version: u64,
     /// The largest id so far.
@@ -73,7 +75,7 @@ pub(crate) struct Bodies {
 }
 
 reusing_clone!(Bodies {
-    states, responses, loads, leeways, ids, kinds, activities, calm, records, digests, slots, awake,
+    states, responses, loads, leeways, ids, kinds, activities, calm, records, digests, slots, awake, strays,
     last_id, loaded, is_loaded, resting_hashes, resting_hash, free, removed;
     version, moves
 });
@@ -245,6 +247,7 @@ impl Bodies {
             self.version += 1;
         }
         (self.activities[slot], self.calm[slot]) = (activity, 0);
+        self.strays += 1;
         let mut hash = 0;
         if self.is_awake(slot) {
             self.awake.push(slot as u32);
@@ -266,6 +269,29 @@ impl Bodies {
         };
         let awake = self.awake.iter().map(|&slot| slot as usize);
         awake.chain(self.moves.slots().filter(rests)).filter(|&slot| !self.is_stand_in(slot))
+    }
+
+    /// Puts the awake bodies back in the order of their memory, once enough are out of it.
+    pub fn tidy(&mut self) {
+        if self.strays <= self.awake.len() / 16 {
+            return;
+        }
+        self.strays = 0;
+        if self.awake.is_sorted() {
+            return;
+        }
+        if self.awake.len() < self.activities.len() / 16 {
+            self.awake.sort_unstable();
+        } else {
+            self.awake.clear();
+            let awake =
+                |(slot, it): (u32, &Activity)| matches!(it, Activity::Awake(_)).then_some(slot);
+            self.awake.extend((0..).zip(&self.activities).filter_map(awake));
+        }
+        for (position, &slot) in (0..).zip(&self.awake) {
+            self.activities[slot as usize] = Activity::Awake(position);
+        }
+        self.version += 1;
     }
 
     pub fn swap_awake(&mut self, first: usize, second: usize) {

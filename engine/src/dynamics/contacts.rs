@@ -32,6 +32,10 @@ pub(crate) fn prefetch_manifold(manifold: &Manifold, reference: &Reference) {
     prefetch(&reference.extents);
 }
 
+fn remove_all<T>(column: &mut Vec<T>, indices: &[u32]) {
+    indices.iter().for_each(|&index| _ = column.swap_remove(index as usize));
+}
+
 /// One contact, outside the columns.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
@@ -154,14 +158,25 @@ impl Contacts {
         new: impl Fn(usize) -> (&'a Contact, Colour) + Sync,
     ) {
         self.reserve(count);
-        tasks.extend(&mut self.manifolds, (count, grain), |index| new(index).0.manifold);
-        tasks.extend(&mut self.references, (count, grain), |index| new(index).0.reference);
-        tasks.extend(&mut self.impulses, (count, 2 * grain), |index| new(index).0.impulses);
-        tasks.extend(&mut self.links, (count, 2 * grain), |index| {
-            let (contact, Colour(colour)) = new(index);
-            Link { colour, ..contact.link }
-        });
-        tasks.extend(&mut self.editions, (count, 32 * grain), |_| Edition::default());
+        let Self { links, manifolds, references, editions, impulses, .. } = self;
+        let link = |index: usize| Link { colour: new(index).1.0, ..new(index).0.link };
+        if count < 16 * grain {
+            // Too few to cut each column, so each is a task.
+            let all = || (0..count).map(|index| new(index).0);
+            let jobs: &mut [&mut (dyn FnMut() + Send)] = &mut [
+                &mut || manifolds.extend(all().map(|contact| contact.manifold)),
+                &mut || references.extend(all().map(|contact| contact.reference)),
+                &mut || impulses.extend(all().map(|contact| contact.impulses)),
+                &mut || links.extend((0..count).map(link)),
+            ];
+            tasks.join((count, grain / 8), jobs);
+        } else {
+            tasks.extend(manifolds, (count, grain), |index| new(index).0.manifold);
+            tasks.extend(references, (count, grain), |index| new(index).0.reference);
+            tasks.extend(impulses, (count, grain), |index| new(index).0.impulses);
+            tasks.extend(links, (count, grain), link);
+        }
+        tasks.extend(editions, (count, 32 * grain), |_| Edition::default());
         self.version += count as u64;
     }
 
@@ -179,17 +194,35 @@ impl Contacts {
         prefetch_manifold(&self.manifolds[index], &self.references[index]);
     }
 
-    /// Removes a contact for good, and returns its shapes. The last one takes its place.
-    pub fn end(&mut self, index: usize, ids: &[BodyId], events: &mut Events) -> [u32; 2] {
-        let Contact { link, impulses, .. } = self.take(index);
-        let colour = Colour(link.colour);
-        for &slot in colour.moved(&link.bodies) {
-            self.colours[slot as usize] &= !colour.bit();
-        }
-        if impulses.touching() {
-            events.changes.push(TouchChange::new(link.bodies, ids, false));
-        }
-        link.shapes
+    /// Removes contacts for good, given falling indices. The last takes the place of each. `ended` gets
+    /// the position in `indices` and the shapes of each.
+    pub fn end(
+        &mut self,
+        (tasks, grain): (&Tasks, usize),
+        indices: &[u32],
+        (ids, events): (&[BodyId], &mut Events),
+        mut ended: impl FnMut(usize, [u32; 2]) + Send,
+    ) {
+        let Self { links, manifolds, references, editions, impulses, colours, version } = self;
+        *version += indices.len() as u64;
+        let mut rest = || {
+            for (turn, index) in indices.iter().map(|&index| index as usize).enumerate() {
+                editions[index].revise();
+                editions.pop();
+                let link = links.swap_remove(index);
+                let colour = Colour(link.colour);
+                for &slot in colour.moved(&link.bodies) {
+                    colours[slot as usize] &= !colour.bit();
+                }
+                if impulses.swap_remove(index).touching() {
+                    events.changes.push(TouchChange::new(link.bodies, ids, false));
+                }
+                ended(turn, link.shapes);
+            }
+        };
+        let (mut manifolds, mut references) =
+            (|| remove_all(manifolds, indices), || remove_all(references, indices));
+        tasks.join((indices.len(), grain), &mut [&mut rest, &mut manifolds, &mut references]);
     }
 
     pub fn swap(&mut self, first: usize, second: usize) {

@@ -286,7 +286,7 @@ impl Group {
     ) {
         let (width, spare, first) =
             (tune.packing.backend.width(), self.slots.len() as u32, phase.batches.start);
-        let batches = tasks.split(phase.batches.len(), tune.grain(GRAIN) / width);
+        let batches = tasks.split(phase.batches.len(), tune.grain(GRAIN / 4) / width);
         let parts = (
             scaled_chunks(indices, batches, phase.content.sides() * width),
             scaled_chunks(&mut self.lanes[first * width..], batches, width),

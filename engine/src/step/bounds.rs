@@ -16,7 +16,26 @@ pub(crate) struct BoundsCache {
     /// The shapes of awake bodies, as of this version of the bodies.
     awake_shapes: ScatterPlan,
     version: Option<u64>,
+    listed: Outputs<Vec<u32>>,
     moves: Outputs<Vec<Move>>,
+}
+
+impl BoundsCache {
+    fn list_shapes(&mut self, (tasks, tune): (&Tasks, &Tune), bodies: &Bodies) {
+        let partition = tasks.split(bodies.awake.len(), tune.grain(1024));
+        tasks.for_each(partition.count(), self.listed.lend(partition.count()), |task, shapes| {
+            shapes.clear();
+            for &slot in &bodies.awake[partition.range(task)] {
+                bodies.records[slot as usize].shapes.iter().for_each(|&shape| shapes.push(shape));
+            }
+        });
+        let count = self.listed.iter().map(Vec::len).sum();
+        self.awake_shapes.set_phases(tasks, [count].into_iter(), |mut all| {
+            for shapes in self.listed.iter() {
+                all.split_off_mut(..shapes.len()).expect("they add up").copy_from_slice(shapes);
+            }
+        });
+    }
 }
 
 pub(super) fn run(
@@ -29,26 +48,28 @@ pub(super) fn run(
     cache: &mut BoundsCache,
 ) {
     if cache.version.replace(bodies.version) != Some(bodies.version) {
-        cache.awake_shapes.clear();
-        let shapes = bodies.awake.iter().flat_map(|&slot| &bodies.records[slot as usize].shapes);
-        cache.awake_shapes.push_phase(shapes.copied());
+        cache.list_shapes((tasks, tune), bodies);
     }
     proxies.begin(tasks, colliders.hot.len());
 
     let partition = tasks.split(cache.awake_shapes.phase(0).len(), tune.grain(256));
+    let (round, (boxes, searched, leaves)) = (proxies.round, proxies.columns());
     let parts = (
-        scatter(&mut proxies.boxes, &cache.awake_shapes, 0, partition, 1),
-        scatter(&mut proxies.searched, &cache.awake_shapes, 0, partition, 1),
+        scatter(boxes, &cache.awake_shapes, 0, partition, 1),
+        scatter(searched, &cache.awake_shapes, 0, partition, 1),
         cache.moves.lend(partition.count()),
     );
-    let round = proxies.round;
     tasks.for_each(partition.count(), parts, |_, (mut boxes, mut searched, moves)| {
         moves.clear();
         for (position, &slot) in boxes.indices().iter().enumerate() {
             let shape = (slot, &colliders.hot[slot as usize]);
             let swept = moving_box(rules, bodies, colliders, slot);
             let search = (round, searched.get_mut(position));
-            moves.extend(boxes.get_mut(position).update(shape, swept, (true, tune.slack), search));
+            let proxy = boxes.get_mut(position);
+            if let Some(mut moved) = proxy.update(shape, swept, (true, tune.slack), search) {
+                proxy.store(&mut moved, leaves);
+                moves.push(moved);
+            }
         }
     });
     cache.moves.iter().for_each(|moves| proxies.apply(moves));

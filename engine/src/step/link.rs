@@ -1,6 +1,8 @@
 //! The only node that changes which contacts exist: removals first, then additions in key order,
 //! so that colours do not depend on how the narrow phase was divided.
 
+use std::cmp::Reverse;
+
 use isostep_kernels::contact::Refresh;
 use isostep_math::Float32;
 use isostep_math::lanes::dispatch;
@@ -18,8 +20,6 @@ const BURST: usize = 1 << 14;
 
 /// Arrivals that are worth a task.
 const GRAIN: usize = 256;
-/// How many endings early their contacts are fetched.
-const LOOK_AHEAD: usize = 6;
 
 /// As much of an arrival as it takes to order and colour it.
 struct Newcomer {
@@ -72,27 +72,25 @@ pub(super) fn run(
     for &candidate in indices.iter().rev() {
         pairs.candidates.swap_remove(candidate as usize);
     }
-    ended.sort_unstable();
-    for (turn, &Ending { contact, last }) in ended.iter().enumerate().rev() {
-        if let Some(later) = turn.checked_sub(LOOK_AHEAD) {
-            contacts.prefetch(ended[later].contact as usize);
-        }
-        let shapes = contacts.end(contact as usize, &bodies.ids, events);
-        if last {
+    ended.sort_unstable_by_key(|&ending| Reverse(ending));
+    indices.clear();
+    indices.extend(ended.iter().map(|ending| ending.contact));
+    contacts.end((tasks, grain / 8), indices, (&bodies.ids, events), |turn, shapes| {
+        if ended[turn].last {
             pairs.demote(shapes, proxies);
         }
-    }
+    });
 
     let arrivals = |half: u8, task: u32| &found[usize::from(half)].get(task as usize).arrivals;
     order.clear();
-    tasks.extend(order, (count, 4 * grain), |index| {
+    tasks.extend(order, (count, grain / 2), |index| {
         let (half, task, end) = finders[finders.partition_point(|finder| finder.2 <= index)];
         let position = arrivals(half, task).len() - (end - index);
         let Arrival { key, paired, ref contact } = arrivals(half, task)[position];
         let (bodies, position) = (contact.link.bodies, position as u32);
         Newcomer { key, bodies, paired, colour: Colour(0), half, task, position }
     });
-    tasks.sort_by_key(order, 2 * grain, |newcomer| newcomer.key);
+    tasks.sort_by_key(order, grain, |newcomer| newcomer.key);
 
     let first_woken = contacts.len();
     for newcomer in order.iter_mut() {

@@ -22,6 +22,7 @@ mod supports;
 pub(crate) use agents::{AgentGrid, AgentMoves, AgentPushes};
 pub(crate) use bounds::BoundsCache;
 pub(crate) use characters::CharacterCache;
+pub(crate) use commands::CommandCache;
 pub(crate) use commit::CommitCache;
 pub(crate) use continuous::Starts;
 pub(crate) use islands::{root, unite};
@@ -60,6 +61,7 @@ nodes! {
         events: Events,
         proxies: Proxies,
         pairs: Pairs,
+        command_cache: CommandCache,
         character_cache: CharacterCache,
         bounds_cache: BoundsCache,
         findings: Findings,
@@ -77,7 +79,7 @@ nodes! {
     }
     enum Node {
         Commands "commands" = commands::run,
-            reads [bodies, colliders], writes [contacts, joints, pairs, events];
+            reads [tuning, bodies, colliders], writes [contacts, joints, pairs, events, command_cache];
         Walk "move characters" = characters::walk,
             reads [rules, tuning, joints],
             writes [characters, bodies, colliders, contacts, sleepers, events, character_cache];

@@ -41,8 +41,8 @@ use crate::hash::{self, Digest};
 use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::step::{
-    self, AgentGrid, AgentMoves, AgentPushes, BoundsCache, CharacterCache, CommitCache, Findings,
-    Frame, FrameParts, Plan, ReachCache, Solved, Starts, SupportCache,
+    self, AgentGrid, AgentMoves, AgentPushes, BoundsCache, CharacterCache, CommandCache,
+    CommitCache, Findings, Frame, FrameParts, Plan, ReachCache, Solved, Starts, SupportCache,
 };
 use crate::tuning::shuffle;
 use crate::{Counters, Error, Event, Poses, Rules, StateHash, Trace, Tuning, input};
@@ -89,6 +89,7 @@ struct Caches {
     proxies: Proxies,
     pairs: Pairs,
     characters: CharacterCache,
+    commands: CommandCache,
     bounds: BoundsCache,
     findings: Findings,
     supports: SupportCache,
@@ -225,6 +226,7 @@ impl World {
         if tune.drop_caches {
             self.drop_caches();
         }
+        self.bodies.tidy();
         if let Some(seed) = tune.packing.shuffle {
             shuffle(self.contacts.len(), seed, |first, second| self.contacts.swap(first, second));
             shuffle(self.bodies.awake.len(), seed, |first, second| {
@@ -240,6 +242,7 @@ impl World {
         let Caches {
             proxies,
             pairs,
+            commands,
             characters: character_cache,
             bounds,
             findings,
@@ -268,6 +271,7 @@ impl World {
             events: &mut self.events,
             proxies,
             pairs,
+            command_cache: commands,
             bounds_cache: bounds,
             findings,
             support_cache: supports,

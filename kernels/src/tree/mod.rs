@@ -4,7 +4,6 @@
 mod search;
 
 use bytemuck::{Pod, Zeroable, cast};
-use isostep_math::lanes::prefetch;
 use wide::i32x8;
 
 /// The children of a node. Each aligned run of this many leaves shares one.
@@ -191,18 +190,23 @@ impl Tree {
         self.is_stale.resize(self.nodes.len(), false);
     }
 
-    /// Asks for the memory that [`set`](Self::set) writes.
-    #[inline]
-    pub fn prefetch(&self, leaf: usize) {
-        let node = &self.nodes[leaf / FAN];
-        [&node.min[0], &node.min[2], &node.max[1]].into_iter().for_each(prefetch);
-    }
-
     /// Gives a leaf another box. Call [`refit`](Self::refit) before the next query.
     #[inline]
     pub fn set(&mut self, leaf: usize, bounds: &CoarseBox) {
+        self.nodes[leaf / FAN].set(leaf % FAN, bounds);
+        self.touch(leaf);
+    }
+
+    /// The memory of the boxes, for threads that move leaves at once. They write what
+    /// [`leaf_words`] says, and then each leaf needs a [`touch`](Self::touch).
+    pub fn words(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.nodes)
+    }
+
+    /// Notes that a leaf has another box.
+    #[inline]
+    pub fn touch(&mut self, leaf: usize) {
         let node = leaf / FAN;
-        self.nodes[node].set(leaf % FAN, bounds);
         if !std::mem::replace(&mut self.is_stale[node], true) {
             self.stale.push(node as u32);
         }
@@ -264,6 +268,13 @@ impl std::fmt::Debug for Tree {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Tree").field("leaves", &self.len()).finish_non_exhaustive()
     }
+}
+
+/// The positions in [`Tree::words`] and the values that give a leaf this box.
+#[inline]
+pub fn leaf_words(leaf: usize, &CoarseBox { min, max }: &CoarseBox) -> [(usize, u32); 6] {
+    let first = leaf / FAN * (size_of::<Node>() / size_of::<u32>()) + leaf % FAN;
+    std::array::from_fn(|row| (first + row * FAN, [min, max].as_flattened()[row] as u32))
 }
 
 /// Orders leaves so that every aligned run of a power of eight is compact.

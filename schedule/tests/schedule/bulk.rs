@@ -85,3 +85,16 @@ fn gathering_appends_the_outputs_in_order() {
         assert_eq!(items, [7, 10, 20, 30, 30, 40, 50, 50, 60, 70, 70, 80, 90]);
     }
 }
+
+#[test]
+fn joined_jobs_each_run_once() {
+    for executor in executors() {
+        let (mut count, mut text) = (0, String::new());
+        for len in [0, 100] {
+            executor.tasks(|tasks| {
+                tasks.join((len, 1), &mut [&mut || count += 1, &mut || text.push('x')]);
+            });
+        }
+        assert_eq!((count, &*text), (2, "xx"));
+    }
+}
