@@ -203,6 +203,7 @@ impl Colliders {
     /// in which it stops counting as active.
     pub fn finish_step(&mut self) {
         self.contacts_outdated = false;
+        let spare = self.free.len();
         self.stale.retain(|&slot| {
             let collider = &mut self.hot[slot as usize];
             if collider.removed {
@@ -211,6 +212,8 @@ impl Colliders {
             collider.listed = std::mem::take(&mut collider.edited) && !collider.removed;
             collider.listed
         });
+        // As the bodies' slots are, so that a new shape lies where its body does.
+        self.free[spare..].sort_unstable();
     }
 
     /// The shape's pose, given that of its body's centre of mass.

@@ -37,12 +37,14 @@ pub(super) struct Forest {
     main: Tree,
     recent: Tree,
     arrivals: Vec<u32>,
+    /// How many leaves of the large tree have vanished.
+    vacancies: usize,
     /// Whether anything changed since the large tree was built, and the work done since then.
     loosened: bool,
     work: usize,
 }
 
-reusing_clone!(Forest { main, recent, arrivals, loosened, work });
+reusing_clone!(Forest { main, recent, arrivals, vacancies, loosened, work });
 
 impl Forest {
     /// The box joins a tree at the next [`settle`](Self::settle).
@@ -72,6 +74,7 @@ impl Forest {
 
     pub fn remove(&mut self, place: Place) {
         self.update(place, &CoarseBox::EMPTY);
+        self.vacancies += usize::from(matches!(place, Place::Main(_)));
         self.work += REBUILD_COST * PATIENCE;
     }
 
@@ -84,6 +87,9 @@ impl Forest {
 
     /// Makes the trees ready for queries. `fixed` says which forest this is.
     pub fn settle(&mut self, tasks: (&Tasks, usize), proxies: &mut [Proxy], fixed: bool) {
+        if self.arrivals.len() <= self.main.len() / 4 {
+            self.fill_vacancies(proxies);
+        }
         let newcomers = self.recent.len() + self.arrivals.len();
         let overdue = self.work > REBUILD_COST * PATIENCE * self.main.len();
         let whole = overdue || newcomers > self.main.len() / 4;
@@ -101,7 +107,7 @@ impl Forest {
                 gather(&self.main, Place::Main);
                 self.recent.rebuild(&[], |_| CoarseBox::EMPTY);
                 rebuild(tasks, &mut self.main, &self.arrivals, proxies, Place::Main);
-                (self.loosened, self.work) = (false, 0);
+                (self.vacancies, self.loosened, self.work) = (0, false, 0);
             } else {
                 rebuild(tasks, &mut self.recent, &self.arrivals, proxies, Place::Recent);
                 self.work += REBUILD_COST * newcomers;
@@ -110,6 +116,16 @@ impl Forest {
         }
         self.main.refit();
         self.recent.refit();
+    }
+
+    fn fill_vacancies(&mut self, proxies: &mut [Proxy]) {
+        self.arrivals.retain(|&slot| {
+            let proxy = &mut proxies[slot as usize];
+            let leaf = (self.vacancies > 0).then(|| self.main.adopt(slot, &proxy.loose));
+            let Some(Some(leaf)) = leaf else { return true };
+            (proxy.place, self.vacancies) = (Place::Main(leaf as u32), self.vacancies - 1);
+            false
+        });
     }
 
     /// Calls `found` with each box that overlaps `bounds`, and returns the nodes visited.

@@ -319,6 +319,7 @@ impl Bodies {
             self.loads[slot as usize] = Load::default();
             self.is_loaded[slot as usize] = false;
         }
+        self.removed.sort_unstable();
         self.free.append(&mut self.removed);
     }
 

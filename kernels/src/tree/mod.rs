@@ -1,5 +1,5 @@
 //! An eight-way tree of coarse boxes with no pointers: node `i`'s children are `8i..8i + 8` of the
-//! level below. Leaves can move or vanish in place; adding one takes a rebuild.
+//! level below. Leaves can move or vanish in place; adding one takes a rebuild, unless one nearby has vanished.
 
 mod search;
 
@@ -185,7 +185,7 @@ impl Tree {
             self.level_starts.push(level.start);
         }
         self.stale.clear();
-        self.stale.reserve(self.nodes.len());
+        self.stale.reserve(self.nodes.len() + 1);
         self.is_stale.clear();
         self.is_stale.resize(self.nodes.len(), false);
     }
@@ -207,9 +207,38 @@ impl Tree {
     #[inline]
     pub fn touch(&mut self, leaf: usize) {
         let node = leaf / FAN;
-        if !std::mem::replace(&mut self.is_stale[node], true) {
-            self.stale.push(node as u32);
+        // With no branch, which would often be guessed wrong.
+        let known = std::mem::replace(&mut self.is_stale[node], true);
+        self.stale.push(node as u32);
+        self.stale.truncate(self.stale.len() - usize::from(known));
+    }
+
+    /// Gives an item a vanished leaf whose node overlapped `bounds` at the last refit, if there is
+    /// one, and returns that leaf.
+    pub fn adopt(&mut self, item: u32, bounds: &CoarseBox) -> Option<usize> {
+        // With one level, nothing tells where the vanished leaves were.
+        let top = self.level_starts.len().checked_sub(1).filter(|&top| top > 0)?;
+        let leaf =
+            self.vacancy((top, 0), &bounds.min.map(i32x8::splat), &bounds.max.map(i32x8::splat))?;
+        self.leaves[leaf] = Leaf::new(item, *bounds);
+        self.set(leaf, bounds);
+        Some(leaf)
+    }
+
+    fn vacancy(
+        &self,
+        (level, index): (usize, usize),
+        min: &[i32x8; 3],
+        max: &[i32x8; 3],
+    ) -> Option<usize> {
+        let (node, first) = (&self.nodes[self.level_starts[level] + index], index * FAN);
+        if level == 0 {
+            let vanished = |leaf: &usize| node.min[0][leaf % FAN] > node.max[0][leaf % FAN];
+            return (first..self.len().min(first + FAN)).find(vanished);
         }
+        let hits = node.hits(min, max);
+        let mut children = (0..FAN).filter(|child| hits >> child & 1 != 0);
+        children.find_map(|child| self.vacancy((level - 1, first + child), min, max))
     }
 
     /// Brings the ancestors of changed leaves up to date.

@@ -17,9 +17,11 @@ use super::Solver;
 use crate::dynamics::{Contacts, Joints};
 use crate::step::arrange::{Content, Group, Phase};
 
-/// The fewest batches of contacts, and of joints, that are worth a task.
-const CONTACT_GRAIN: usize = 24;
+/// The fewest batches of contacts, and of joints, that are worth a task. Preparing one takes several
+/// times as long as any other pass.
+const CONTACT_GRAIN: usize = 16;
 const JOINT_GRAIN: usize = 12;
+const PREPARE_COST: usize = 4;
 
 pub(super) struct BodyPasses<'a> {
     pub solver: &'a Solver<'a>,
@@ -87,11 +89,12 @@ impl RowPasses<'_> {
             let assembly = (&plan.assemblies.exact[index], &plan.local[..]);
             note(solver.run(pass, assembly, (joint_input, settings), bodies));
         }
+        let cost = if pass == RowPass::Prepare { PREPARE_COST } else { 1 };
         for (index, phase) in group.phases.iter().enumerate() {
             if pass == RowPass::Refresh && matches!(phase.content, Content::Contacts { .. }) {
                 continue;
             }
-            let (tasks, (batches, rows)) = (self.tasks, self.split(phase));
+            let (tasks, (batches, rows)) = (self.tasks, self.split(phase, cost));
             let bodies =
                 scatter(bodies, &group.scatter, index, batches, phase.content.sides() * width);
             tasks.for_each(batches.count(), (rows, bodies), |task, (storage, bodies)| {
@@ -122,7 +125,7 @@ impl RowPasses<'_> {
         let (backend, width) = (tune.packing.backend, tune.packing.backend.width());
         for phase in &group.phases {
             let ((batches, rows), lanes) =
-                (self.split(phase), phase.batches.start * width..phase.batches.end * width);
+                (self.split(phase, 1), phase.batches.start * width..phase.batches.end * width);
             match phase.content {
                 Content::Contacts { paired } => {
                     let layouts = &group.layouts[phase.batches.clone()];
@@ -153,13 +156,13 @@ impl RowPasses<'_> {
     }
 
     /// A phase's batches divided among tasks, and each task's rows.
-    fn split(&mut self, phase: &Phase) -> (Partition, Ranges<'_, Float32x4>) {
+    fn split(&mut self, phase: &Phase, cost: usize) -> (Partition, Ranges<'_, Float32x4>) {
         let (tune, group) = (self.solver.tune, self.group);
         let (grain, storage) = match phase.content {
             Content::Contacts { .. } => (CONTACT_GRAIN, &mut *self.contact_storage),
             Content::Joints { .. } => (JOINT_GRAIN, &mut *self.joint_storage),
         };
-        let batches = self.tasks.split(phase.batches.len(), tune.grain(grain));
+        let batches = self.tasks.split(phase.batches.len(), tune.grain(grain / cost));
         let boundary = |task: usize| {
             let batch = if task < batches.count() {
                 batches.range(task).start
