@@ -117,7 +117,7 @@ impl Tasks<'_> {
 /// A stable counting sort, and its working memory.
 #[derive(Default)]
 pub struct Buckets {
-    /// For each task, how many items it has in each bucket, and then where its next one goes.
+    /// For each task, how many items it has in each bucket, and then where in it the next one goes.
     cursors: Outputs<Vec<u32>>,
     starts: Vec<u32>,
 }
@@ -142,23 +142,23 @@ impl Buckets {
             let (counts, bucket) = (&mut counts[..], bucket);
             partition.range(task).for_each(|item| counts[bucket(item)] += 1);
         });
-        let mut total = 0;
+        // Task by task and not bucket by bucket, so that it goes through memory in order.
         self.starts.clear();
-        for bucket in 0..buckets {
-            self.starts.push(total);
-            for counts in self.cursors.iter_mut() {
-                total += std::mem::replace(&mut counts[bucket], total);
+        self.starts.resize(buckets + 1, 0);
+        for counts in self.cursors.iter_mut() {
+            for (total, count) in self.starts.iter_mut().zip(counts) {
+                *total += std::mem::replace(count, *total);
             }
         }
-        self.starts.push(total);
+        self.starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
         let starts = &self.starts;
         tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, cursors| {
             let (cursors, starts, bucket, put) = (&mut cursors[..], &starts[..], bucket, put);
             for item in partition.range(task) {
                 let bucket = bucket(item);
-                let position = cursors[bucket];
-                cursors[bucket] = position + 1;
-                put(item, position as usize, (position - starts[bucket]) as usize);
+                let within = cursors[bucket];
+                cursors[bucket] = within + 1;
+                put(item, (starts[bucket] + within) as usize, within as usize);
             }
         });
     }

@@ -63,7 +63,14 @@ impl Executor {
         let builder = ThreadPoolBuilder::new()
             .num_threads(threads - 1)
             .thread_name(|i| format!("isostep-{}", i + 1));
-        Ok(Self::on_pool(Arc::new(builder.build()?), threads))
+        let pool = builder.build()?;
+        // The pool's threads may run where this one may. Of a host's, nothing is known.
+        let cores = std::thread::available_parallelism().ok().map(|cores| cores.get() - 1);
+        let spawn = move |helper: Helper| pool.spawn(|| helper.run());
+        Ok(Self::with_crew(
+            threads,
+            Crew::new(Arc::new(spawn), cores.filter(|&it| it < threads - 1)),
+        ))
     }
 
     /// The caller and up to `threads - 1` helpers on the host's pool. The caller may itself be a
@@ -80,9 +87,12 @@ impl Executor {
     /// As [`Self::on_pool`], on any job system. `spawn` should have another thread call
     /// [`Helper::run`].
     pub fn on_spawner(threads: usize, spawn: impl Fn(Helper) + Send + Sync + 'static) -> Self {
+        Self::with_crew(threads, Crew::new(Arc::new(spawn), None))
+    }
+
+    fn with_crew(threads: usize, crew: Crew) -> Self {
         let mut executor = Self::serial();
         if threads > 1 && HAS_THREADS {
-            let crew = Crew::new(Arc::new(spawn));
             executor.board = Some(Board::new(
                 threads.min(Self::MAX_THREADS),
                 crew,

@@ -5,11 +5,15 @@
 //! therefore never holds more jobs of one executor than that executor has helpers.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::board::{Board, Worker};
 use crate::panics::contain;
 use crate::signal::Epoch;
 use crate::sync::{AtomicUsize, Ordering, Wait};
+
+/// How long an idle helper that has no core of its own sleeps before it looks for work again.
+const NAP: Duration = Duration::from_millis(4);
 
 pub(crate) type Spawner = Arc<dyn Fn(Helper) + Send + Sync>;
 
@@ -20,19 +24,38 @@ pub(crate) struct Crew {
     /// Helpers that failed the check. Their vacancies stay closed for the rest of the run, or every
     /// loop would pay to spawn them again.
     refused: AtomicUsize,
+    /// How many helpers may spin for work, if not all may, and how many do.
+    cores: Option<usize>,
+    spinning: AtomicUsize,
 }
 
 impl Crew {
-    pub(crate) fn new(spawner: Spawner) -> Self {
-        Self { spawner, check: || true, refused: AtomicUsize::new(0) }
+    /// `cores` is how many are left for helpers, if that is too few.
+    pub(crate) fn new(spawner: Spawner, cores: Option<usize>) -> Self {
+        let [refused, spinning] = [0; 2].map(AtomicUsize::new);
+        Self { spawner, check: || true, refused, cores, spinning }
     }
 
     pub(crate) fn with_check(&self, check: fn() -> bool) -> Self {
-        Self { check, ..Self::new(Arc::clone(&self.spawner)) }
+        Self { check, ..Self::new(Arc::clone(&self.spawner), self.cores) }
     }
 
     pub(crate) fn enlist(&self, board: &Arc<Board>) {
         contain(|| (self.spawner)(Helper { board: Arc::clone(board) }));
+    }
+
+    /// Whether the caller may spin, until it calls [`Self::leave_core`].
+    fn take_core(&self) -> bool {
+        self.cores.is_none_or(|cores| {
+            let take = |taken: usize| (taken < cores).then_some(taken + 1);
+            self.spinning.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
+        })
+    }
+
+    fn leave_core(&self) {
+        if self.cores.is_some() {
+            self.spinning.fetch_sub(1, Ordering::Relaxed);
+        }
     }
 
     /// Gives the helpers that refused another chance. The pool may well run them on other threads.
@@ -89,11 +112,20 @@ impl Helper {
 
 /// Works until no work has been announced for a while, and returns the last epoch.
 fn serve(worker: Worker) -> Epoch {
+    let Board { crew, signal, .. } = &**worker.board();
+    while !crew.take_core() {
+        let seen = worker.work_until_idle();
+        std::thread::sleep(NAP);
+        if signal.epoch() == seen {
+            return seen;
+        }
+    }
     loop {
         let seen = worker.work_until_idle();
         let mut wait = Wait::default();
-        while worker.board().signal.epoch() == seen {
+        while signal.epoch() == seen {
             if wait.has_expired() {
+                crew.leave_core();
                 return seen;
             }
             wait.pause();

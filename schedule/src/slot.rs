@@ -111,7 +111,7 @@ impl Slot {
             // Another loop's task may be far longer than what is left of ours, so it is taken only
             // after a while.
             if !(wait.is_long() && publisher.help_with_one_task()) {
-                wait.pause();
+                wait.hold();
             }
         }
         job.panics

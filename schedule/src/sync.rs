@@ -16,6 +16,10 @@ mod imp {
     /// parts of a step, for about the price of waking a sleeping thread a few times.
     const LINGER: Duration = Duration::from_micros(200);
 
+    /// How long the leader of a loop keeps its core while others finish their tasks. If they have cores
+    /// that is mostly enough, and with more threads than cores, a core once given up is slow to return.
+    const HOLD: Duration = Duration::from_micros(50);
+
     /// `std`'s cell behind loom's interface, which sees where each access begins and ends.
     pub(crate) struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
 
@@ -38,12 +42,22 @@ mod imp {
     #[derive(Default)]
     pub(crate) struct Wait {
         backoff: Backoff,
+        held_since: Option<Instant>,
         long_since: Option<Instant>,
     }
 
     impl Wait {
         pub(crate) fn pause(&mut self) {
             self.backoff.snooze();
+        }
+
+        /// A pause for one whom all the others will soon be waiting for.
+        pub(crate) fn hold(&mut self) {
+            if self.held_since.get_or_insert_with(Instant::now).elapsed() < HOLD {
+                std::hint::spin_loop();
+            } else {
+                self.pause();
+            }
         }
 
         /// Whether this has outlasted an ordinary hand-over.
@@ -71,6 +85,10 @@ mod imp {
     impl Wait {
         pub(crate) fn pause(&mut self) {
             loom::thread::yield_now();
+        }
+
+        pub(crate) fn hold(&mut self) {
+            self.pause();
         }
 
         pub(crate) fn is_long(&self) -> bool {

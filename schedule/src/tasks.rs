@@ -8,7 +8,7 @@ use crate::{Partition, Split};
 
 /// Enough tasks for stealing to even out unequal ones, and few enough that claiming them costs
 /// little.
-pub(crate) const TASKS_PER_THREAD: usize = 8;
+pub(crate) const TASKS_PER_THREAD: usize = 16;
 
 /// Opening a loop costs more than claiming a task of it, so a loop that is worth opening may be cut
 /// this much finer than its grain, to give every thread a task.
@@ -73,7 +73,7 @@ impl<'a> Tasks<'a> {
         self.worker.map_or(0, Worker::seat)
     }
 
-    /// Cuts `len` items into even ranges of at least `grain`, at most eight for each thread. Ranges
+    /// Cuts `len` items into even ranges of at least `grain`, at most 16 for each thread. Ranges
     /// go down to a quarter of a grain if threads would be left without one. There is one range when
     /// serial or when `len` is under two grains, and none when `len` is 0.
     #[inline]

@@ -2,7 +2,7 @@
 
 use isostep_kernels::reusing_clone;
 use isostep_kernels::tree::{CoarseBox, FAN, Leaf, Node, Tree, arrange, halve, leaf_words};
-use isostep_schedule::{Tasks, Words, words};
+use isostep_schedule::{Tasks, Words, chunks, words};
 
 use super::Proxy;
 
@@ -39,12 +39,14 @@ pub(super) struct Forest {
     arrivals: Vec<u32>,
     /// How many leaves of the large tree have vanished.
     vacancies: usize,
+    /// So many have moved since it was settled that they are not listed.
+    all_stale: bool,
     /// Whether anything changed since the large tree was built, and the work done since then.
     loosened: bool,
     work: usize,
 }
 
-reusing_clone!(Forest { main, recent, arrivals, vacancies, loosened, work });
+reusing_clone!(Forest { main, recent, arrivals, vacancies, all_stale, loosened, work });
 
 impl Forest {
     /// The box joins a tree at the next [`settle`](Self::settle).
@@ -66,10 +68,14 @@ impl Forest {
         Leaves(words(self.main.words()))
     }
 
-    #[inline]
-    pub fn note(&mut self, leaf: u32) {
-        self.loosened = true;
-        self.main.touch(leaf as usize);
+    /// Takes note of `count` leaves that tasks have moved.
+    pub fn note(&mut self, count: usize, leaves: impl Iterator<Item = u32>) {
+        self.loosened |= count > 0;
+        if count > self.main.len() / FAN {
+            self.all_stale = true;
+        } else {
+            leaves.for_each(|leaf| self.main.touch(leaf as usize));
+        }
     }
 
     pub fn remove(&mut self, place: Place) {
@@ -114,6 +120,9 @@ impl Forest {
             }
             self.arrivals.clear();
         }
+        if std::mem::take(&mut self.all_stale) {
+            refit_all(tasks, &mut self.main);
+        }
         self.main.refit();
         self.recent.refit();
     }
@@ -133,6 +142,15 @@ impl Forest {
     pub fn query(&self, bounds: &CoarseBox, mut found: impl FnMut(u32)) -> usize {
         [&self.main, &self.recent].into_iter().map(|tree| tree.query(bounds, &mut found)).sum()
     }
+}
+
+fn refit_all((tasks, grain): (&Tasks, usize), tree: &mut Tree) {
+    tree.refit_all(|below, nodes| {
+        let partition = tasks.split(nodes.len(), grain / FAN);
+        tasks.for_each(partition.count(), chunks(nodes, partition), |task, nodes| {
+            partition.range(task).zip(nodes).for_each(|(at, node)| *node = Node::above(at, below));
+        });
+    });
 }
 
 fn rebuild(

@@ -31,7 +31,7 @@ pub use material::{Combine, Material};
 pub(crate) use material::{combined, mean_friction};
 pub use pairs::BroadPhase;
 pub(crate) use pairs::{Candidate, Pairs};
-pub(crate) use proxies::{Move, Proxies, Proxy, coarse};
+pub(crate) use proxies::{Moves, Proxies, Proxy, coarse};
 pub use query::{Hit, Query};
 pub(crate) use sensors::Sensors;
 pub(crate) use setters::shape_setters;

@@ -9,7 +9,7 @@ use isostep_kernels::tree::CoarseBox;
 use isostep_math::lanes::{Float32x4, Lanes, Vec3};
 use isostep_math::{Aabb, Float32, Position};
 
-use isostep_schedule::Tasks;
+use isostep_schedule::{Outputs, Tasks};
 
 use super::Collider;
 use super::forest::{Forest, Leaves, Place};
@@ -45,10 +45,34 @@ pub(crate) struct Move {
 enum Destination {
     /// Its leaf is to get its loose box.
     Nearby,
-    /// This leaf already has.
-    Stored(u32),
     /// Its new loose box does not even touch its old one, so it needs a new leaf.
     Forest { fixed: bool },
+}
+
+/// The moves that one task made.
+#[derive(Default)]
+pub(crate) struct Moves {
+    /// The slots and leaves of those that it could carry out itself.
+    stored: Vec<[u32; 2]>,
+    others: Vec<Move>,
+}
+
+impl Moves {
+    pub fn clear(&mut self) {
+        self.stored.clear();
+        self.others.clear();
+    }
+
+    /// `leaves` are those of the shapes that can move.
+    #[inline]
+    pub fn push(&mut self, moved: Move, proxy: &Proxy, leaves: Leaves<'_>) {
+        if let (Destination::Nearby, (false, Place::Main(leaf))) = (moved.to, moved.from) {
+            leaves.set(leaf, &proxy.loose);
+            self.stored.push([moved.slot, leaf]);
+        } else {
+            self.others.push(moved);
+        }
+    }
 }
 
 /// Coarse coordinates wrap around every 8,389 km, so they are as fine everywhere. Shapes that far
@@ -68,15 +92,6 @@ pub(crate) fn coarse(swept: &Aabb) -> CoarseBox {
 }
 
 impl Proxy {
-    /// Does as much of its move as a task can. `leaves` are those of the shapes that can move.
-    #[inline]
-    pub fn store(&self, moved: &mut Move, leaves: Leaves<'_>) {
-        if let (Destination::Nearby, (false, Place::Main(leaf))) = (moved.to, moved.from) {
-            leaves.set(leaf, &self.loose);
-            moved.to = Destination::Stored(leaf);
-        }
-    }
-
     /// Takes this frame's swept box. `travel` is the expected displacement, and `slack` scales the
     /// room left for later frames. `searched` is its entry in [`Proxies::searched`].
     #[inline(always)]
@@ -164,9 +179,18 @@ impl Proxies {
         tasks.extend(&mut self.searched, (searched, 8192), |_| CoarseBox::EMPTY);
     }
 
-    /// The boxes and what each has [searched](Self::searched), and the leaves for [`Proxy::store`].
+    /// The boxes and what each has [searched](Self::searched), and the leaves for [`Moves::push`].
     pub fn columns(&mut self) -> (&mut [Proxy], &mut [CoarseBox], Leaves<'_>) {
         (&mut self.boxes, &mut self.searched, self.forests[0].leaves())
+    }
+
+    /// Finishes what the tasks began.
+    pub fn collect(&mut self, (tasks, grain): (&Tasks, usize), moves: &Outputs<Moves>) {
+        let first = self.searching.len();
+        tasks.gather(&mut self.searching, (moves, grain), |own| &own.stored, |&[slot, _]| slot);
+        let leaves = moves.iter().flat_map(|own| &own.stored).map(|&[_, leaf]| leaf);
+        self.forests[0].note(self.searching.len() - first, leaves);
+        moves.iter().for_each(|own| self.apply(&own.others));
     }
 
     /// Brings the forests up to date with boxes that have moved.
@@ -175,7 +199,6 @@ impl Proxies {
         for &Move { slot, from: (fixed, place), to } in moves {
             let forest = &mut self.forests[usize::from(fixed)];
             match to {
-                Destination::Stored(leaf) => forest.note(leaf),
                 Destination::Nearby => forest.update(place, &self.boxes[slot as usize].loose),
                 Destination::Forest { fixed } => {
                     if place != Place::Nowhere {

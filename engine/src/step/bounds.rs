@@ -6,7 +6,7 @@ use isostep_math::lanes::Vec3;
 use isostep_math::{Aabb, Float32};
 use isostep_schedule::{Outputs, ScatterPlan, Tasks, scatter};
 
-use crate::collision::{Colliders, Move, Proxies};
+use crate::collision::{Colliders, Moves, Proxies};
 use crate::dynamics::Bodies;
 use crate::rules::Constants;
 use crate::tuning::Tune;
@@ -17,7 +17,7 @@ pub(crate) struct BoundsCache {
     awake_shapes: ScatterPlan,
     version: Option<u64>,
     listed: Outputs<Vec<u32>>,
-    moves: Outputs<Vec<Move>>,
+    moves: Outputs<Moves>,
 }
 
 impl BoundsCache {
@@ -66,13 +66,12 @@ pub(super) fn run(
             let swept = moving_box(rules, bodies, colliders, slot);
             let search = (round, searched.get_mut(position));
             let proxy = boxes.get_mut(position);
-            if let Some(mut moved) = proxy.update(shape, swept, (true, tune.slack), search) {
-                proxy.store(&mut moved, leaves);
-                moves.push(moved);
+            if let Some(moved) = proxy.update(shape, swept, (true, tune.slack), search) {
+                moves.push(moved, proxy, leaves);
             }
         }
     });
-    cache.moves.iter().for_each(|moves| proxies.apply(moves));
+    proxies.collect((tasks, tune.grain(4096)), &cache.moves);
 
     for &slot in &colliders.stale {
         let collider = &colliders.hot[slot as usize];

@@ -74,6 +74,12 @@ impl Node {
         Self::over(leaves[index * FAN..].iter().take(FAN).map(|leaf| bounds(leaf.item)))
     }
 
+    /// Node `index` of the level above `below`.
+    #[inline]
+    pub fn above(index: usize, below: &[Self]) -> Self {
+        Self::over(below[index * FAN..].iter().take(FAN).map(Self::union))
+    }
+
     #[inline]
     fn set(&mut self, child: usize, bounds: &CoarseBox) {
         for axis in 0..3 {
@@ -177,9 +183,8 @@ impl Tree {
         let mut level = 0..self.nodes.len();
         self.level_starts.extend((count > 0).then_some(0));
         while level.len() > 1 {
-            for first in level.clone().step_by(FAN) {
-                let children = self.nodes[first..level.end].iter().take(FAN);
-                self.nodes.push(Node::over(children.map(Node::union)));
+            for index in 0..level.len().div_ceil(FAN) {
+                self.nodes.push(Node::above(index, &self.nodes[level.clone()]));
             }
             level = level.end..self.nodes.len();
             self.level_starts.push(level.start);
@@ -198,7 +203,8 @@ impl Tree {
     }
 
     /// The memory of the boxes, for threads that move leaves at once. They write what
-    /// [`leaf_words`] says, and then each leaf needs a [`touch`](Self::touch).
+    /// [`leaf_words`] says, and then each leaf needs a [`touch`](Self::touch), or the tree a
+    /// [`refit_all`](Self::refit_all).
     pub fn words(&mut self) -> &mut [u32] {
         bytemuck::cast_slice_mut(&mut self.nodes)
     }
@@ -239,6 +245,16 @@ impl Tree {
         let hits = node.hits(min, max);
         let mut children = (0..FAN).filter(|child| hits >> child & 1 != 0);
         children.find_map(|child| self.vacancy((level - 1, first + child), min, max))
+    }
+
+    /// Brings every node up to date, whichever leaves changed. `fill` takes a level and the one
+    /// [above](Node::above) it.
+    pub fn refit_all(&mut self, mut fill: impl FnMut(&[Node], &mut [Node])) {
+        for starts in self.level_starts.windows(2) {
+            let (below, rest) = self.nodes[starts[0]..].split_at_mut(starts[1] - starts[0]);
+            fill(below, &mut rest[..below.len().div_ceil(FAN)]);
+        }
+        self.stale.drain(..).for_each(|node| self.is_stale[node as usize] = false);
     }
 
     /// Brings the ancestors of changed leaves up to date.

@@ -1,7 +1,7 @@
 //! The tree's queries against a scan of every box.
 
 use glam::DVec3;
-use isostep_kernels::tree::{CoarseBox, Tree};
+use isostep_kernels::tree::{CoarseBox, Node, Tree, leaf_words};
 
 use crate::support::{Draw, from_floats, to_floats};
 
@@ -65,6 +65,17 @@ fn queries_match_a_scan_through_rebuilds_moves_and_removals() {
                 tree.refit();
                 assert_matches_a_scan(&tree, &boxes, draw, spread);
             }
+            for leaf in (0..size).step_by(3) {
+                let bounds = any_box(draw, spread);
+                boxes[items[leaf] as usize / 2] = bounds;
+                leaf_words(leaf, &bounds)
+                    .into_iter()
+                    .for_each(|(at, word)| tree.words()[at] = word);
+            }
+            tree.refit_all(|below, nodes| {
+                nodes.iter_mut().enumerate().for_each(|(at, node)| *node = Node::above(at, below));
+            });
+            assert_matches_a_scan(&tree, &boxes, draw, spread);
             // Some leaves are now empty, and the next rebuild finds a refit pending.
             rebuild(&mut tree, &boxes);
             assert_matches_a_scan(&tree, &boxes, draw, spread);
@@ -252,4 +263,22 @@ fn boxes_in_a_row_are_visited_nearest_first() {
     tree.cast([20_000, 8, 0], to_floats(DVec3::NEG_X), [0; 3], i64::MAX, &mut visit);
     tree.nearest([-5, 4, 4], i64::MAX, &mut visit);
     assert_eq!(order, (0..1000).rev().chain(0..1000).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_newcomer_takes_a_vanished_leaf_nearby_and_no_other() {
+    let (mut tree, draw) = (Tree::default(), &mut Draw::new(7));
+    let cube = |at: i32| CoarseBox { min: [10 * at, 0, 0], max: [10 * at + 5, 5, 5] };
+    let mut boxes: Vec<_> = (0..100).map(cube).collect();
+    rebuild(&mut tree, &boxes);
+    assert_eq!(tree.adopt(201, &cube(99)), None, "the last node's spare room is no leaf");
+    let leaf = tree.items().position(|item| item == 2 * 42 + 1).unwrap();
+    tree.set(leaf, &CoarseBox::EMPTY);
+    assert_eq!(tree.adopt(201, &cube(70)), None);
+    assert_eq!(tree.adopt(201, &cube(43)), Some(leaf));
+    assert_eq!(tree.adopt(203, &cube(43)), None);
+    boxes[42] = CoarseBox::EMPTY;
+    boxes.push(cube(43));
+    tree.refit();
+    assert_matches_a_scan(&tree, &boxes, draw, 1e3);
 }

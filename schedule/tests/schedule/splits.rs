@@ -27,7 +27,7 @@ fn even_ranges_cover_the_length_in_order() {
 fn split_respects_the_grain_and_the_thread_count() {
     for executor in executors() {
         executor.tasks(|tasks| {
-            let most = if tasks.threads() == 1 { 1 } else { 8 * tasks.threads() };
+            let most = if tasks.threads() == 1 { 1 } else { 16 * tasks.threads() };
             assert_eq!(tasks.split(0, 5).count(), 0);
             assert_eq!(tasks.split(100_000, 5).count(), most);
             for (len, grain) in
