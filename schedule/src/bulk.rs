@@ -134,7 +134,7 @@ impl Buckets {
         put: impl Fn(usize, usize, usize) + Sync + Copy,
     ) {
         // One thread adds up the counts, so they must be far fewer than the items.
-        let partition = tasks.split(len, grain.max(12 * buckets));
+        let partition = tasks.split(len, grain.max(2 * buckets));
         tasks.for_each(partition.count(), self.cursors.lend(partition.count()), |task, counts| {
             counts.clear();
             counts.resize(buckets, 0);

@@ -122,7 +122,7 @@ impl Group {
         self.bundles.last().map_or(0, |[_, particles]| particles.end)
     }
 
-    /// `slots` are its bodies and `entries` its contacts by rank.
+    /// `slots` are its bodies and `entries` its contacts by colour.
     pub fn arrange(
         &mut self,
         tasks: &Tasks,
@@ -297,7 +297,7 @@ impl Group {
             let mut indices = indices.chunks_exact_mut(width);
             let own = entries[batches.range(task).start * width..].chunks(width);
             for (at, (lanes, batch)) in lanes.chunks_exact_mut(width).zip(own).enumerate() {
-                // Unless they were shuffled they are sorted, and most batches are of one layout.
+                // Unless they were shuffled, most batches are of one layout.
                 let mixed = batch.iter().filter(|entry| entry.rank != batch[0].rank);
                 layouts[at] = mixed.fold(batch[0].layout(), |all, entry| all.with(entry.layout()));
                 sizes[at] = layouts[at].chunks(paired, width);

@@ -5,6 +5,7 @@ use isostep_kernels::contact::Link;
 use isostep_kernels::solver::Layout;
 use isostep_schedule::{Buckets, Tasks, words};
 
+use super::regions::MOST_REGIONS;
 use crate::dynamics::Colour;
 
 const LAYOUT_BITS: u32 = 3;
@@ -48,37 +49,58 @@ fn rank(link: &Link) -> u32 {
 #[derive(Default)]
 pub(super) struct Entries {
     pub all: Vec<Entry>,
-    /// One for each rank of the large islands, and then one for each pack.
-    pub buckets: Buckets,
+    pub order: Order,
+}
+
+#[derive(Default)]
+pub(super) struct Order {
+    /// One for each colour, region and layout of the large islands, and then one for each pack.
+    buckets: Buckets,
+    large: usize,
+    packs: usize,
+}
+
+impl Order {
+    /// Where a group's entries start. Those after the last pack have none.
+    pub fn start_of(&self, group: usize) -> usize {
+        let before = group.checked_sub(1).map_or(0, |packs| self.large + self.packs.min(packs));
+        self.buckets.span(0..before).end
+    }
 }
 
 impl Entries {
-    /// Sorts by group, and the large islands' group by rank too. `group_of` and `local` give each
-    /// body's group, and its index in that.
+    /// Sorts by group, and the large islands' group by colour, region and layout too. `group_of` and
+    /// `local` give each body's group and its index in that, and `borders` the index at which each
+    /// region but the first starts.
     pub fn sort(
         &mut self,
         (tasks, grain): (&Tasks, usize),
         (links, packs): (&[Link], usize),
         [group_of, local]: [&[u32]; 2],
+        borders: &[u32],
     ) {
+        let (regions, mut starts) = (borders.len() + 1, [u32::MAX; MOST_REGIONS - 1]);
+        starts[..borders.len()].copy_from_slice(borders);
+        let large = RANKS * regions;
+        (self.order.large, self.order.packs) = (large, packs);
         self.all.resize(links.len(), Entry::default());
         let all = words(cast_slice_mut(&mut self.all));
         let bucket = move |contact: usize| match group_of[links[contact].bodies[1] as usize] {
-            0 => rank(&links[contact]) as usize,
-            pack => RANKS - 1 + pack as usize,
+            0 if regions == 1 => rank(&links[contact]) as usize,
+            0 => {
+                let Link { bodies: [_, body], colour, layout, .. } = links[contact];
+                let region = starts.iter().filter(|&&start| local[body as usize] >= start).count();
+                (usize::from(colour) * regions + region) << LAYOUT_BITS | layout as usize
+            }
+            pack => large - 1 + pack as usize,
         };
         let put = move |contact: usize, position: usize, _| {
             let link = &links[contact];
             let [a, b] = link.bodies.map(|slot| local[slot as usize]);
             all.set_all(4 * position, [contact as u32, a, b, rank(link)]);
         };
-        self.buckets.sort(tasks, (links.len(), grain, RANKS + packs), bucket, put);
+        self.order.buckets.sort(tasks, (links.len(), grain, large + packs), bucket, put);
     }
-}
-
-/// Where a group's entries start. Those after the last pack have none.
-pub(super) fn start_of(buckets: &Buckets, group: usize, packs: usize) -> usize {
-    if group == 0 { 0 } else { buckets.span(0..RANKS + packs.min(group - 1)).end }
 }
 
 /// A counting sort of one pack's entries.

@@ -15,6 +15,7 @@ mod link;
 mod narrow;
 mod pack;
 mod particles;
+mod regions;
 mod sleep;
 mod solve;
 mod supports;

@@ -10,8 +10,9 @@ use isostep_schedule::{Buckets, Outputs, Tasks, Words, each, per_worker, ranges,
 
 use super::arrange::{Group, Sources};
 use super::assemble::Assemblies;
-use super::entries::{Entries, Entry, sort_by_rank, start_of};
+use super::entries::{Entries, Entry, sort_by_rank};
 use super::islands::{GRAIN, Islands};
+use super::regions::{MOST_REGIONS, Regions, SAMPLES};
 use crate::collision::Colliders;
 use crate::dynamics::{Bodies, BodyKind, Contacts, Joints};
 use crate::particles::Sets;
@@ -102,7 +103,7 @@ pub(crate) struct Plan {
     pub(super) joint_places: Vec<Place>,
     /// By set: where its particles' motions start.
     pub(super) set_places: Vec<Place>,
-    /// The awake bodies, group after group.
+    /// The awake bodies, group after group, with a bucket for each region of the first.
     slots: Vec<u32>,
     slot_groups: Buckets,
     entries: Entries,
@@ -196,33 +197,42 @@ impl Plan {
         tallies.iter().map(|tally| tally.islands).sum()
     }
 
+    /// Returns how many regions the large islands have.
     fn fill_groups(
         &mut self,
         tasks: &Tasks,
         tune: &Tune,
         (bodies, contacts, joints): (&Bodies, &Contacts, &Joints),
-    ) {
+    ) -> usize {
         let (count, grain) = (self.span(Share::Free).end, tune.grain(GRAIN));
         self.slots.resize(bodies.awake.len(), 0);
         let (awake, island_of) = (&bodies.awake[..], &self.islands.of[..]);
         let [slots, local, group_of] =
             [&mut self.slots, &mut self.local, &mut self.group_of].map(|it| words(it));
-        let group = move |body: usize| group_of.get(island_of[awake[body] as usize] as usize);
-        let put = move |body: usize, position: usize, within: usize| {
-            slots.set(position, awake[body]);
-            local.set(awake[body] as usize, within as u32);
-            group_of.set(awake[body] as usize, group(body));
+        let group = move |slot: u32| group_of.get(island_of[slot as usize] as usize);
+        let position = |slot: u32| &bodies.states[slot as usize].position;
+        let sampled = contacts.links.iter().step_by(contacts.len().div_ceil(SAMPLES).max(1));
+        let large = sampled.map(|link| link.bodies[1]).filter(|&slot| group(slot) == 0);
+        let cuts = &Regions::new(tasks.spread(), large.map(|slot| *position(slot)));
+        let regions = cuts.count();
+        let bucket = move |body: usize| match group(awake[body]) {
+            0 => cuts.of(position(awake[body])),
+            other => regions - 1 + other as usize,
         };
-        self.slot_groups.sort(
-            tasks,
-            (awake.len(), grain, count),
-            move |it| group(it) as usize,
-            put,
-        );
+        let put = move |body: usize, position: usize, within: usize| {
+            let (slot, group) = (awake[body], group(awake[body]));
+            slots.set(position, slot);
+            local.set(slot as usize, if group == 0 { position } else { within } as u32);
+            group_of.set(slot as usize, group);
+        };
+        self.slot_groups.sort(tasks, (awake.len(), grain, regions - 1 + count), bucket, put);
+        let starts: [u32; MOST_REGIONS] =
+            std::array::from_fn(|region| self.slot_groups.span(0..region.min(regions)).end as u32);
         self.entries.sort(
             (tasks, grain),
             (&contacts.links, self.packs),
             [&self.group_of, &self.local],
+            &starts[1..regions],
         );
 
         let group_of = |slot: u32| self.group_of[slot as usize] as usize;
@@ -236,6 +246,7 @@ impl Plan {
         for (index, assembly) in self.assemblies.exact.iter().enumerate() {
             self.groups[group_of(assembly.bodies[0])].assemblies.push(index);
         }
+        regions
     }
 
     /// Gives the groups their sets, and each set its stretch of its node's output.
@@ -365,20 +376,25 @@ pub(super) fn run(
     let work = bodies.awake.len() + contacts.len() + 2 * plan.assemblies.awake.len();
     let packing = balanced(tune.packing, work, tasks.spread());
     let islands = plan.assign_groups(tasks, tune, &packing, bodies);
-    plan.fill_groups(tasks, tune, (bodies, contacts, joints));
+    let regions = plan.fill_groups(tasks, tune, (bodies, contacts, joints));
     plan.bundle_sets(sets);
 
     let count = plan.span(Share::Free).end;
     let sources = Sources { tune, links: &contacts.links, joints, colliders, local: &plan.local };
-    let (Entries { all, buckets }, packs) = (&mut plan.entries, plan.packs);
-    let slots = |group: usize| &plan.slots[plan.slot_groups.span(group..group + 1)];
-    plan.groups[0].arrange(tasks, &sources, slots(0), &mut all[..start_of(buckets, 1, packs)]);
+    let Entries { all, order } = &mut plan.entries;
+    let slots = |buckets: Range<usize>| &plan.slots[plan.slot_groups.span(buckets)];
+    plan.groups[0].arrange(tasks, &sources, slots(0..regions), &mut all[..order.start_of(1)]);
     plan.scratch.resize_with(plan.scratch.len().max(tasks.threads()), Vec::new);
-    let entries = ranges(all, count - 1, |task| start_of(buckets, task + 1, packs));
+    let entries = ranges(all, count - 1, |task| order.start_of(task + 1));
     let parts = (each(&mut plan.groups[1..]), entries, per_worker(&mut plan.scratch));
     tasks.for_each(count - 1, parts, |task, (group, entries, scratch)| {
         sort_by_rank(entries, scratch);
-        group.arrange(&Tasks::serial(), &sources, slots(task + 1), entries);
+        group.arrange(
+            &Tasks::serial(),
+            &sources,
+            slots(regions + task..regions + task + 1),
+            entries,
+        );
     });
     plan.place_outputs(tasks, tune);
     plan.counters = Counters {
