@@ -1,6 +1,6 @@
 //! Work on whole slices, against the standard library.
 
-use isostep_schedule::{Buckets, Executor, ScatterPlan, Tasks, words};
+use isostep_schedule::{Buckets, Executor, Outputs, ScatterPlan, Tasks, words};
 
 /// Lists of many lengths and with many ties, on one thread and on five.
 fn each_case(check: impl Fn(&Tasks, &[u32], usize)) {
@@ -75,26 +75,23 @@ fn phases_that_are_set_at_once_are_proven_or_dropped() {
 
 #[test]
 fn gathering_appends_the_outputs_in_order() {
-    for (executor, grain) in executors().into_iter().flat_map(|it| [(it.clone(), 1), (it, 1000)]) {
-        let (mut outputs, mut items) =
-            (isostep_schedule::Outputs::<Vec<usize>>::default(), vec![7]);
-        executor.tasks(|tasks| {
-            tasks.for_each(9, outputs.lend(9), |task, own| own.extend(task..task + task % 4));
-            tasks.gather(&mut items, (&outputs, grain), |own| own, |item| 10 * item);
-        });
-        assert_eq!(items, [7, 10, 20, 30, 30, 40, 50, 50, 60, 70, 70, 80, 90]);
-    }
+    each_case(|tasks, values, grain| {
+        let (mut outputs, mut items) = (Outputs::<Vec<u32>>::default(), vec![7]);
+        let pieces: Vec<_> = values.split(|&value| value == 0).collect();
+        tasks.for_each(pieces.len(), outputs.lend(pieces.len()), |at, own| own.extend(pieces[at]));
+        tasks.gather(&mut items, (&outputs, grain), |own| own, |item| 10 * item);
+        let expected = values.iter().filter(|&&value| value != 0).map(|value| 10 * value);
+        assert_eq!(items, [7].into_iter().chain(expected).collect::<Vec<_>>());
+    });
 }
 
 #[test]
 fn joined_jobs_each_run_once() {
-    for executor in executors() {
+    each_case(|tasks, values, grain| {
         let (mut count, mut text) = (0, String::new());
-        for len in [0, 100] {
-            executor.tasks(|tasks| {
-                tasks.join((len, 1), &mut [&mut || count += 1, &mut || text.push('x')]);
-            });
-        }
-        assert_eq!((count, &*text), (2, "xx"));
-    }
+        let jobs: &mut [&mut (dyn FnMut() + Send)] =
+            &mut [&mut || count += 1, &mut || text.push('x')];
+        tasks.join((values.len(), grain), jobs);
+        assert_eq!((count, &*text), (1, "x"));
+    });
 }
