@@ -99,6 +99,31 @@ fn any_thread_count_gives_the_same_hashes_and_events() {
 }
 
 #[test]
+fn bodies_that_take_the_places_of_others_meet_what_brute_force_finds() {
+    let churn = |tuning: Tuning, threads: usize| -> History {
+        let (mut world, mut random) = (heap_world(500), Random::new(3));
+        world.set_tuning(tuning);
+        world.set_threads(threads).unwrap();
+        let frames = (0..60).flat_map(|_| {
+            for _ in 0..12 {
+                let ids = world.body_ids();
+                let old = ids[3 + random.below(ids.len() as u32 - 3) as usize];
+                let def = BodyDef::dynamic().at(world.body(old).unwrap().position());
+                world.remove_body(old).unwrap();
+                let new = world.add_body(def).unwrap();
+                world.add_shape(new, any_shape(&mut random)).unwrap();
+            }
+            history(&mut world, 1)
+        });
+        frames.collect()
+    };
+    let expected = churn(Tuning::default().broad_phase(isostep::BroadPhase::BruteForce), 1);
+    assert!(expected.iter().map(|(_, events)| events.len()).sum::<usize>() > 2000);
+    assert_same(&churn(Tuning::default(), 1), &expected, "the trees");
+    assert_same(&churn(Tuning::default().large_island(100), 4), &expected, "four threads");
+}
+
+#[test]
 fn the_thread_count_can_change_between_any_two_steps() {
     let (expected, mut world) = (history(&mut heap_world(500), 60), heap_world(500));
     let actual = (0..60).flat_map(|frame| {

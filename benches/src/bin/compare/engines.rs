@@ -1,6 +1,6 @@
 //! The comparison of engines: time, memory and quality, held against Box3D's, or Rapier's for cloth.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use isostep_benches::Engine;
@@ -16,6 +16,10 @@ const PENETRATION_FLOOR_MM: f64 = 1.0;
 
 /// On a scene of joints, we must be this many times as fast as Box3D.
 const JOINT_SPEED_UP: f64 = 1.5;
+
+/// How many times as fast as the faster peer we must be in every scene, and in their geometric mean.
+const LEAST_SPEED_UP: f64 = 1.2;
+const MEAN_SPEED_UP: f64 = 2.0;
 
 const HEADER: [&str; 11] = [
     "Scene",
@@ -33,6 +37,7 @@ const HEADER: [&str; 11] = [
 
 pub fn compare(options: &Options) -> Result<Report> {
     let mut report = Report::new(options.conditions(), &HEADER);
+    let mut leads: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
     for scene in options.scenes() {
         let mut hashes = BTreeSet::new();
         for &threads in &options.threads {
@@ -44,6 +49,11 @@ pub fn compare(options: &Options) -> Result<Report> {
                 report.add_row(row(series, [find(Engine::Box3d), find(Engine::Rapier)]));
                 hashes.extend(series.rounds.iter().filter_map(|round| round.hash.clone()));
             }
+            let peers = [Engine::Box3d, Engine::Rapier].into_iter().filter_map(find);
+            leads
+                .entry(threads)
+                .or_default()
+                .extend(find(Engine::Isostep).and_then(|it| lead(it, peers)));
             if let (Some(ours), Some(box3d)) = (find(Engine::Isostep), find(Engine::Box3d)) {
                 report.add_targets(targets(ours, box3d));
             }
@@ -56,7 +66,25 @@ pub fn compare(options: &Options) -> Result<Report> {
             report.add_targets([Target { met: hashes.len() == 1, claim }]);
         }
     }
+    for (threads, leads) in leads.into_iter().filter(|(_, leads)| !leads.is_empty()) {
+        report.add_targets(lead_targets(threads, &leads));
+    }
     Ok(report)
+}
+
+/// How many times as fast we are as the fastest of `peers`, if there is one.
+fn lead<'a>(ours: &Series, peers: impl Iterator<Item = &'a Series>) -> Option<f64> {
+    peers.map(|peer| peer.time_ratio(ours)).reduce(f64::min)
+}
+
+/// `leads` has one or more scenes' leads over the faster peer.
+fn lead_targets(threads: usize, leads: &[f64]) -> [Target; 2] {
+    let least = leads.iter().copied().fold(f64::INFINITY, f64::min);
+    let mean = leads.iter().product::<f64>().powf(1.0 / leads.len() as f64);
+    [("least", least, LEAST_SPEED_UP), ("geometric mean", mean, MEAN_SPEED_UP)].map(|(what, lead, limit)| {
+        let claim = format!("threads {threads}: the {what} lead over the faster peer is {lead:.2} times, target {limit}");
+        Target { met: lead >= limit, claim }
+    })
 }
 
 fn row(series: &Series, peers: [Option<&Series>; 2]) -> [String; HEADER.len()] {
@@ -148,6 +176,17 @@ mod tests {
     fn each_target_is_met_at_its_limit_and_missed_past_it() {
         assert_eq!(verdicts([10.0, 25.0, 64.0], [10.0, 20.0, 64.0]), [true; 3]);
         assert_eq!(verdicts([10.1, 25.1, 64.1], [10.0, 20.0, 64.0]), [false; 3]);
+    }
+
+    #[test]
+    fn the_lead_is_over_the_faster_peer_in_each_scene_and_in_the_mean() {
+        let run =
+            |step_ms| series(Engine::Isostep, [Measurement { step_ms, ..Default::default() }]);
+        assert_eq!(lead(&run(2.0), [run(9.0), run(5.0)].iter()), Some(2.5));
+        let verdicts = |leads: [f64; 2]| lead_targets(1, &leads).map(|target| target.met);
+        assert_eq!(verdicts([1.2, 3.4]), [true, true]);
+        assert_eq!(verdicts([1.2, 3.3]), [true, false]);
+        assert_eq!(verdicts([1.1, 9.0]), [false, true]);
     }
 
     #[test]
