@@ -11,8 +11,9 @@ use crate::{Partition, Split};
 pub(crate) const TASKS_PER_THREAD: usize = 16;
 
 /// Opening a loop costs more than claiming a task of it, so a loop that is worth opening may be cut
-/// this much finer than its grain, to give every thread a task.
+/// this much finer than its grain, to give a task to each of up to [`TEAM`] threads.
 const FINER: usize = 4;
+const TEAM: usize = 16;
 
 /// A node's access to the executor's threads.
 ///
@@ -74,7 +75,7 @@ impl<'a> Tasks<'a> {
     }
 
     /// Cuts `len` items into even ranges of at least `grain`, at most 16 for each thread. Ranges
-    /// go down to a quarter of a grain if threads would be left without one. There is one range when
+    /// go down to a quarter of a grain to give one to each of up to 16 threads. There is one range when
     /// serial or when `len` is under two grains, and none when `len` is 0.
     #[inline]
     pub fn split(&self, len: usize, grain: usize) -> Partition {
@@ -82,10 +83,12 @@ impl<'a> Tasks<'a> {
         if threads == 1 || len / grain.max(1) < 2 {
             return Partition::even(len, len.min(1));
         }
-        let least = threads.min(len / grain.div_ceil(FINER).max(1));
+        let team = threads.min(TEAM);
+        let least = team.min(len / grain.div_ceil(FINER).max(1));
         let most = (len / grain.max(1)).clamp(least, TASKS_PER_THREAD * threads);
         // Three tasks on two threads take longer than two larger ones.
-        Partition::even(len, if most > threads { most - most % threads } else { most })
+        let round = [threads, team].into_iter().find(|&round| most >= round).unwrap_or(1);
+        Partition::even(len, most - most % round)
     }
 
     /// Calls `f(i, part)` once for each `i` below `count`, with task `i`'s piece of `parts`, and
