@@ -11,6 +11,7 @@ mod ball_joint;
 pub mod characters;
 mod engines;
 mod judge;
+mod mixes;
 mod pose;
 mod rays;
 mod snapshots;
@@ -19,6 +20,7 @@ mod upkeep;
 
 pub use engines::Engine;
 pub use judge::{Penetration, Stretch};
+pub use mixes::MIXES;
 pub use rays::{RAY_SCENES, Range, Volley};
 pub use snapshots::{Lap, Rollback, Stored};
 pub use trial::{Measurement, SCENES, Trial};

@@ -3,13 +3,13 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use isostep_scene::{ParticleSet, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::engines::Engine;
 use crate::judge::{self, Penetration, Stretch};
-use crate::{agents, characters};
+use crate::{MIXES, agents, characters, mixes};
 
 /// The built-in scenes that use only what the engines' harnesses pass on.
 pub const SCENES: [&str; 8] =
@@ -22,7 +22,7 @@ const STRETCH_FRAMES: u64 = 10;
 /// What to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// One of [`SCENES`], [`agents::SCENE`] or [`characters::SCENE`].
+    /// One of [`SCENES`] or [`MIXES`], [`agents::SCENE`] or [`characters::SCENE`].
     pub scene: String,
     /// The scene's size, if not its usual one.
     pub size: Option<usize>,
@@ -69,10 +69,13 @@ impl Trial {
         if self.scene == characters::SCENE {
             return characters::run(self);
         }
-        ensure!(SCENES.contains(&self.scene.as_str()), "`{}` is not a benchmark scene", self.scene);
         ensure!(self.engine.can_run(&self.scene), "{} cannot run `{}`", self.engine, self.scene);
         // The description stays in memory to the end, so it adds the same to every engine's peak.
-        let scene = Scene::builtin(&self.scene, self.size)?;
+        let scene = match self.scene.as_str() {
+            name if SCENES.contains(&name) => Scene::builtin(name, self.size)?,
+            name if MIXES.contains(&name) => mixes::scene(name, self.size)?,
+            name => bail!("`{name}` is not a benchmark scene"),
+        };
         let frames = self.frames.unwrap_or(scene.frames());
         ensure!(frames > 0, "a trial needs at least one frame");
 

@@ -50,6 +50,11 @@ pub struct Load {
     pub torque: Float32x4,
 }
 
+impl Load {
+    /// No force and no torque.
+    pub const NONE: Self = Self { force: Float32x4::ZERO, torque: Float32x4::ZERO };
+}
+
 /// A body's motion over one solve, ready to commit.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -204,6 +209,12 @@ pub fn world_inverse_inertia<L: Lanes>(
 }
 
 impl Response {
+    /// The distance from the centre of mass to the farthest point of any shape.
+    #[inline]
+    pub fn reach(&self) -> Float32 {
+        self.damping.to_array()[2]
+    }
+
     /// The inverse inertia in world axes when the body is turned by `rotation`.
     pub fn inverse_inertia(&self, rotation: Quat) -> Sym3 {
         let principal = rotation * Quat::from(self.principal);

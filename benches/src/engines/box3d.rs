@@ -2,7 +2,7 @@
 //!
 //! Every call is sound for the same reasons: [`Box3d`] owns its world and destroys it only when
 //! dropped, it never destroys a body, so the ids it holds stay valid, and Box3D copies whatever it
-//! is given by pointer before it returns, but for height fields, which outlive the world.
+//! is given by pointer before it returns, but for height fields and meshes, which outlive the world.
 
 use anyhow::{Result, bail, ensure};
 use boxddd_sys::ffi as b3;
@@ -16,12 +16,16 @@ use crate::pose::Pose;
 /// Box3D takes this with each step. It is the value that its manual recommends.
 const SUBSTEPS: i32 = 4;
 
+/// Box3D has no round cylinder or cone, so it gets a hull with this many sides.
+const SIDES: u32 = 16;
+
 pub(super) struct Box3d {
     world: b3::b3WorldId,
     frame_seconds: f32,
     bodies: Vec<b3::b3BodyId>,
     walkers: Vec<(b3::b3BodyId, [f32; 2])>,
     fields: Vec<*mut b3::b3HeightFieldData>,
+    meshes: Vec<*mut b3::b3MeshData>,
 }
 
 impl Box3d {
@@ -48,6 +52,7 @@ impl Box3d {
             bodies: Vec::new(),
             walkers: Vec::new(),
             fields: Vec::new(),
+            meshes: Vec::new(),
         };
         ensure!(usize::try_from(workers) == Ok(threads), "Box3D runs at most {workers} threads");
         scene.bodies().iter().try_for_each(|body| engine.add(body))?;
@@ -118,6 +123,41 @@ impl Box3d {
                     b3::b3CreateHullShape(body, &def, (&raw const hull).cast());
                 }
             }
+            Geometry::Cylinder { half_height, radius } => {
+                let rims = rim(-half_height, radius).chain(rim(half_height, radius));
+                attach_hull(body, &def, rims.map(|point| pose.to_world(point)))?;
+            }
+            Geometry::Cone { half_height, radius } => {
+                let corners = rim(-half_height, radius).chain([half_height * DVec3::Y]);
+                attach_hull(body, &def, corners.map(|point| pose.to_world(point)))?;
+            }
+            Geometry::Hull { ref model } => {
+                attach_hull(body, &def, model.vertices.iter().map(|&at| pose.to_world(at.into())))?;
+            }
+            Geometry::Mesh { ref model } => {
+                let place = |&at: &[f64; 3]| vector(pose.to_world(at.into()).into());
+                let mut vertices: Vec<_> = model.vertices.iter().map(place).collect();
+                let mut triangles = model.triangles.clone();
+                let mesh = b3::b3MeshDef {
+                    vertexCount: vertices.len().try_into()?,
+                    triangleCount: triangles.len().try_into()?,
+                    vertices: vertices.as_mut_ptr(),
+                    indices: triangles.as_mut_ptr().cast(),
+                    materialIndices: std::ptr::null_mut(),
+                    weldTolerance: 0.0,
+                    weldVertices: false,
+                    useMedianSplit: false,
+                    identifyEdges: true,
+                };
+                // SAFETY: the body is alive, the counts are those of the arrays, the materials may be
+                // null, and the mesh is kept until the world is gone.
+                unsafe {
+                    let mesh = b3::b3CreateMesh(&mesh, std::ptr::null_mut(), 0);
+                    ensure!(!mesh.is_null(), "Box3D cannot make the mesh");
+                    self.meshes.push(mesh);
+                    b3::b3CreateMeshShape(body, &def, mesh, vector([1.0; 3]));
+                }
+            }
             // Box3D lays out and splits its cells as we do, and keeps heights in 16 bits.
             Geometry::HeightField { ref grid, cell_size: [dx, dz] } => {
                 ensure!(
@@ -147,6 +187,31 @@ impl Box3d {
         }
         Ok(())
     }
+}
+
+fn rim(y: f64, radius: f64) -> impl Iterator<Item = DVec3> {
+    (0..SIDES).map(move |side| {
+        let (sine, cosine) = (std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)).sin_cos();
+        DVec3::new(radius * cosine, y, radius * sine)
+    })
+}
+
+/// `body` is alive.
+fn attach_hull(
+    body: b3::b3BodyId,
+    def: &b3::b3ShapeDef,
+    points: impl Iterator<Item = DVec3>,
+) -> Result<()> {
+    let points: Vec<_> = points.map(|point| vector(point.into())).collect();
+    let count = points.len().try_into()?;
+    // SAFETY: the count is that of the array, and the shape keeps a copy of the hull.
+    unsafe {
+        let hull = b3::b3CreateHull(points.as_ptr(), count, count);
+        ensure!(!hull.is_null(), "Box3D cannot make the hull");
+        b3::b3CreateHullShape(body, def, hull);
+        b3::b3DestroyHull(hull);
+    }
+    Ok(())
 }
 
 impl Running for Box3d {
@@ -184,6 +249,10 @@ impl Drop for Box3d {
         for &field in &self.fields {
             // SAFETY: Box3D made it, and the only world that used it is gone.
             unsafe { b3::b3DestroyHeightField(field) };
+        }
+        for &mesh in &self.meshes {
+            // SAFETY: likewise.
+            unsafe { b3::b3DestroyMesh(mesh) };
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Rapier, with its `parallel` and `enhanced-determinism` features.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use glam::DVec3;
 use isostep_scene::{Body, Geometry, Kind, Scene, Shape};
 use rapier3d::prelude::{
@@ -106,6 +106,21 @@ pub(crate) fn collider(shape: &Shape) -> Result<ColliderBuilder> {
             let half = vector(half_extents);
             ColliderBuilder::cuboid(half.x, half.y, half.z)
         }
+        Geometry::Cylinder { half_height, radius } => {
+            ColliderBuilder::cylinder(half_height as f32, radius as f32)
+        }
+        Geometry::Cone { half_height, radius } => {
+            ColliderBuilder::cone(half_height as f32, radius as f32)
+        }
+        Geometry::Hull { ref model } => {
+            let points: Vec<_> = model.vertices.iter().copied().map(vector).collect();
+            ColliderBuilder::convex_hull(&points).context("Rapier cannot make the hull")?
+        }
+        Geometry::Mesh { ref model } => ColliderBuilder::trimesh_with_flags(
+            model.vertices.iter().copied().map(vector).collect(),
+            model.triangles.clone(),
+            rp::TriMeshFlags::FIX_INTERNAL_EDGES,
+        )?,
         // Rapier's field is centred, and by default is split along the same diagonal as ours.
         Geometry::HeightField { ref grid, cell_size: [dx, dz] } => {
             let (heights, columns) = (whole_heights(grid)?, grid.columns);

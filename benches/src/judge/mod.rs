@@ -2,6 +2,8 @@
 
 mod field;
 mod gap;
+#[cfg(feature = "peers")]
+mod parry;
 mod solid;
 mod stretch;
 
@@ -39,11 +41,26 @@ struct Part {
 /// Judges the scene's bodies at `poses`. Pairs that share a joint or have no dynamic body do not
 /// count, as nothing parts them.
 pub(crate) fn penetration(scene: &Scene, poses: &[Pose]) -> Result<Penetration> {
+    for (body, pose) in scene.bodies().iter().zip(poses) {
+        ensure!(pose.is_finite(), "body {} ended at {pose:?}", body.id);
+    }
+    let depths = own_depths(scene, poses);
+    #[cfg(feature = "peers")]
+    let depths = depths.or_else(|_| parry::depths(scene, poses));
+    let mut depths = depths?;
+    for joint in scene.joints() {
+        let [a, b] = BallJoint::of(scene, joint)?.bodies;
+        depths.remove(&(a.min(b), a.max(b)));
+    }
+    Ok(summarise(depths.into_values().collect()))
+}
+
+/// It knows spheres, capsules, boxes, and round shapes on height fields.
+fn own_depths(scene: &Scene, poses: &[Pose]) -> Result<BTreeMap<(usize, usize), f64>> {
     let bodies = scene.bodies();
     let mut parts = Vec::with_capacity(bodies.len());
     let mut fields = Vec::new();
     for (index, (body, pose)) in bodies.iter().zip(poses).enumerate() {
-        ensure!(pose.is_finite(), "body {} ended at {pose:?}", body.id);
         for shape in body.shapes.iter() {
             let pose = pose.compose(Pose::new(shape.position, shape.rotation));
             if let Geometry::HeightField { ref grid, cell_size } = shape.geometry {
@@ -60,11 +77,7 @@ pub(crate) fn penetration(scene: &Scene, poses: &[Pose]) -> Result<Penetration> 
             note(&mut depths, [body, part.body], field.depth(&part.solid)?);
         }
     }
-    for joint in scene.joints() {
-        let [a, b] = BallJoint::of(scene, joint)?.bodies;
-        depths.remove(&(a.min(b), a.max(b)));
-    }
-    Ok(summarise(depths.into_values().collect()))
+    Ok(depths)
 }
 
 /// Keeps a pair's deepest overlap.

@@ -32,7 +32,7 @@ impl Solid {
                 Self::Round { ends, radius }
             }
             Geometry::Box { half_extents } => Self::Box { pose, half: half_extents.into() },
-            _ => bail!("the judge cannot measure {geometry:?}"),
+            _ => bail!("the judge cannot measure {geometry:?} without parry; run `cargo compare`"),
         })
     }
 

@@ -75,7 +75,8 @@ pub(crate) struct Colliders {
     pub shapes: Tracked<Vec<Shape>>,
     pub ids: Tracked<Vec<ShapeId>>,
     pub digests: Tracked<Vec<u64>>,
-    /// From the body's centre of mass to the shape's centre, in the body's frame.
+    /// From the body's centre of mass to the shape's centre, in the body's frame. It ends at the
+    /// last shape that is not aligned.
     offsets: Tracked<Vec<Offset>>,
     /// Shapes whose boxes must be made anew even if their body is not awake.
     pub stale: Vec<u32>,
@@ -112,7 +113,6 @@ impl Colliders {
             self.shapes.push(shape.clone());
             self.ids.push(id);
             self.digests.push(0);
-            self.offsets.push(Offset::ZERO);
             self.hot.len() as u32 - 1
         });
         self.count += 1;
@@ -144,7 +144,12 @@ impl Colliders {
         let core = if kind <= Kind::Box { extents.core().length() } else { summary.outer_radius };
         let inner_radius =
             if kind < Kind::Mesh { summary.inner_radius } else { summary.outer_radius };
-        self.offsets[index] = offset;
+        let aligned = offset == Offset::ZERO && shape.rotation == Rotation::IDENTITY;
+        if !aligned {
+            let len = self.offsets.len().max(index + 1);
+            self.offsets.resize(len, Offset::ZERO);
+            self.offsets[index] = offset;
+        }
         let collider = Collider {
             extents,
             owner,
@@ -154,7 +159,7 @@ impl Colliders {
             inner_radius: inner_radius.max(float(1e-5)),
             kind,
             sensor: shape.sensor,
-            aligned: offset == Offset::ZERO && shape.rotation == Rotation::IDENTITY,
+            aligned,
             ..self.hot[index]
         };
         self.uncount(index);

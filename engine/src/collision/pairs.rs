@@ -188,11 +188,11 @@ impl Pairs {
                 }
             }
         });
-        let count = self.searches.iter().map(|search| search.found.len()).sum();
         let Self { candidates, known, searches, .. } = self;
         let (grain, first) = (tune.grain(KNOWN_GRAIN), candidates.len());
         let candidate = |&shapes: &[u32; 2]| Candidate::found(shapes, colliders);
         tasks.gather(candidates, (searches, 4 * grain), |search| &search.found, candidate);
+        let count = candidates.len() - first;
         if count > 0 {
             known.change((tasks, count, grain), |mut known| {
                 let found = candidates[first..].iter().map(|candidate| candidate.shapes);

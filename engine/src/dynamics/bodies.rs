@@ -43,6 +43,7 @@ pub(crate) struct Record {
 pub(crate) struct Bodies {
     pub states: Vec<BodyState>,
     pub responses: Tracked<Vec<Response>>,
+    /// Only as long as it need be. See [`load`](Self::load).
     pub loads: Tracked<Vec<Load>>,
     pub leeways: Tracked<Vec<Leeway>>,
     pub ids: Tracked<Vec<BodyId>>,
@@ -140,7 +141,6 @@ impl Bodies {
         if slot == self.ids.len() {
             self.states.push(state);
             self.responses.push(Response::default());
-            self.loads.push(Load::default());
             self.leeways.push(Leeway::BOUNDLESS);
             self.ids.push(id);
             self.kinds.push(BodyKind::Static);
@@ -148,7 +148,6 @@ impl Bodies {
             self.calm.push(0);
             self.records.push(Record::default());
             self.digests.push(0);
-            self.is_loaded.push(false);
             self.resting_hashes.push(0);
             self.moves.make_room(slot + 1);
         }
@@ -161,7 +160,7 @@ impl Bodies {
         self.resting_hash =
             self.resting_hash.wrapping_sub(std::mem::take(&mut self.resting_hashes[slot]));
         self.records[slot] = Record::default();
-        self.loads[slot] = Load::default();
+        self.unload(slot);
         self.slots.remove(&self.ids[slot]);
         self.removed.push(slot as u32);
     }
@@ -179,9 +178,6 @@ impl Bodies {
         state.velocity = Velocity::from_raw(linear.replace(state.velocity.raw(), 0));
         state.angular_velocity =
             AngularVelocity::from_raw(angular.replace(state.angular_velocity.raw(), 0));
-        if properties.kind != BodyKind::Dynamic {
-            self.loads[slot] = Load::default();
-        }
         let mut digest = Digest::default();
         digest.plain(self.ids[slot].get());
         digest.words([record.next_ordinal]);
@@ -191,6 +187,9 @@ impl Bodies {
         self.leeways[slot] = mass.leeway;
         self.kinds[slot] = properties.kind;
         (record.properties, record.mass) = (properties, mass);
+        if self.kinds[slot] != BodyKind::Dynamic {
+            self.unload(slot);
+        }
         self.version += 1;
     }
 
@@ -302,7 +301,22 @@ impl Bodies {
         self.version += 1;
     }
 
+    #[inline]
+    pub fn load(&self, slot: usize) -> &Load {
+        self.loads.get(slot).unwrap_or(&Load::NONE)
+    }
+
+    fn unload(&mut self, slot: usize) {
+        if slot < self.loads.len() {
+            self.loads[slot] = Load::NONE;
+        }
+    }
+
     pub fn set_load(&mut self, slot: usize, load: Load) {
+        if self.loads.len() <= slot {
+            self.loads.resize(slot + 1, Load::NONE);
+            self.is_loaded.resize(slot + 1, false);
+        }
         self.loads[slot] = load;
         if !std::mem::replace(&mut self.is_loaded[slot], true) {
             self.loaded.push(slot as u32);

@@ -112,7 +112,7 @@ fn moving_box(
     let (response, square) = (&bodies.responses[body], rules.frame * rules.frame);
     let mut surge = rules.gravity_strength * response.inverse_mass.to_array()[3].abs() * square;
     if bodies.any_loaded() {
-        let load = &bodies.loads[body];
+        let load = bodies.load(body);
         surge += response.acceleration(load).length() * square;
         turn += response.angular_acceleration_bound(load) * square;
     }

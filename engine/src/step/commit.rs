@@ -4,8 +4,9 @@
 use isostep_kernels::body::Notes;
 use isostep_schedule::{Outputs, ScatterPlan, Tasks, chunks, scatter};
 
-use super::continuous::Start;
+use super::continuous::{Start, passes_a_static};
 use super::{Plan, Solved, Starts};
+use crate::collision::{Colliders, Proxies};
 use crate::dynamics::{Bodies, Contacts, Joints};
 use crate::events::{Events, TouchChange};
 use crate::rules::Constants;
@@ -35,6 +36,8 @@ pub(super) fn run(
     rules: &Constants,
     tune: &Tune,
     plan: &Plan,
+    colliders: &Colliders,
+    proxies: &Proxies,
     free: &Solved,
     packs: &Solved,
     large: &Solved,
@@ -51,7 +54,7 @@ pub(super) fn run(
         cache.awake.push_phase(bodies.awake.iter().copied());
         cache.awake.push_phase(plan.assemblies.awake.iter().copied());
     }
-    let Bodies { states, calm, ids, awake, leeways, .. } = bodies;
+    let Bodies { states, calm, ids, awake, leeways, responses, .. } = bodies;
     let motions = [free, packs, large].map(|solved| &solved.motions[..]);
     let partition = tasks.split(awake.len(), tune.grain(512));
     let parts = (
@@ -66,10 +69,16 @@ pub(super) fn run(
         for (position, &slot) in states.indices().iter().enumerate() {
             let (share, index) = plan.body_places[slot as usize].get();
             let (state, motion) = (states.get_mut(position), &motions[share][index]);
-            if leeways[slot as usize].is_exceeded_by(motion) {
-                fast.push(Start { slot, pose: state.pose() });
-            }
+            let leeway = leeways[slot as usize];
+            let start = leeway.is_exceeded_by(motion).then(|| Start { slot, pose: state.pose() });
             let notes = state.commit(motion, rules.solver.substep);
+            if let Some(start) = start {
+                let radius = leeway.lever + responses[slot as usize].reach();
+                let way = [start.pose.position, state.position];
+                if colliders.with_ccd > 0 || passes_a_static(proxies, way, radius) {
+                    fast.push(start);
+                }
+            }
             let calm = calm.get_mut(position);
             *calm = if notes.has(Notes::CALM) { (*calm + 1).min(rules.sleep_after) } else { 0 };
             if notes.any_clamped() {

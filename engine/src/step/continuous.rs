@@ -10,7 +10,7 @@ use isostep_kernels::convert::{RAW_PER_ROTATION, float, offset_vector, vector_of
 use isostep_kernels::shape::Kind;
 use isostep_kernels::sweep::{Ball, ball_centres, first_landing};
 use isostep_kernels::tree::Tree;
-use isostep_math::{Aabb, Fixed32, Fixed64, Float32, Pose, Seconds};
+use isostep_math::{Aabb, Fixed32, Fixed64, Float32, Pose, Position, Seconds};
 use isostep_schedule::{Outputs, Tasks};
 
 use crate::ShapeId;
@@ -79,6 +79,14 @@ pub(super) fn run(
         let state = &mut bodies.states[slot as usize];
         (state.position, state.rotation) = (position, rotation);
     }
+}
+
+/// Whether a ball that goes this way may come near a static shape. Most fast bodies are in the open,
+/// and need no sweep.
+pub(super) fn passes_a_static(proxies: &Proxies, centres: [Position; 2], radius: Float32) -> bool {
+    let (ball, mut near) = (Ball { centres, radius: radius * float(1.01) + float(0.01) }, false);
+    proxies.overlapping(&ball.bounds(), true, |_| near = true);
+    near
 }
 
 /// A body's poses before and after the pass.

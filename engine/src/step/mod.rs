@@ -105,7 +105,7 @@ nodes! {
         Large "solve large islands" = solve::large,
             reads [rules, tuning, bodies, contacts, joints, sets, plan], writes [large_motion];
         Commit "commit" = commit::run,
-            reads [rules, tuning, plan, free_motion, pack_motion, large_motion],
+            reads [rules, tuning, plan, colliders, proxies, free_motion, pack_motion, large_motion],
             writes [bodies, contacts, joints, events, starts, commit_cache];
         Settle "commit particles" = particles::commit::run,
             reads [rules, tuning, plan, colliders, proxies, pack_motion, large_motion],

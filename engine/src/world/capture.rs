@@ -61,7 +61,7 @@ impl World {
         let mut lowest: FxHashMap<u32, BodyId> = FxHashMap::default();
         for (id, slot) in order.into_iter().map(|(id, slot)| (id, slot as usize)) {
             let BodyState { position, rotation, velocity, angular_velocity } = bodies.states[slot];
-            let (Load { force, torque }, record) = (bodies.loads[slot], &bodies.records[slot]);
+            let (Load { force, torque }, record) = (*bodies.load(slot), &bodies.records[slot]);
             let row = BodyRow {
                 position,
                 rotation,

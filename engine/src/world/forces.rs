@@ -109,7 +109,7 @@ impl World {
 
     fn load(&mut self, Push { slot, field, linear, angular }: Push) -> Result<(), Error> {
         let (Load { force, torque }, response) =
-            (self.bodies.loads[slot], &self.bodies.responses[slot]);
+            (*self.bodies.load(slot), &self.bodies.responses[slot]);
         let load = Load {
             force: canonical(force + linear.with(Float32::ZERO)),
             torque: canonical(torque + angular.with(Float32::ZERO)),
@@ -118,7 +118,7 @@ impl World {
         for acceleration in [x, y, z, response.angular_acceleration_bound(&load)] {
             input::derived(field, "the acceleration that it gives", acceleration, -1e12..=1e12)?;
         }
-        if load != self.bodies.loads[slot] {
+        if load != *self.bodies.load(slot) {
             self.change_state(slot, |_| ());
             self.bodies.set_load(slot, load);
         }

@@ -38,7 +38,7 @@ pub struct BodyInput<'a> {
     pub states: &'a [BodyState],
     /// Masses and damping.
     pub responses: &'a [Response],
-    /// Forces and torques.
+    /// Forces and torques. A slot beyond its end has none.
     pub loads: &'a [Load],
 }
 
@@ -200,10 +200,11 @@ impl<L: Lanes> Bodies<L> {
         slots: &[u32],
         masses: &mut [SolverMass],
     ) -> [Vec3<L>; 2] {
-        let mut sources = [(&input.states[0], &input.responses[0], &input.loads[0]); 8];
+        let mut sources = [(&input.states[0], &input.responses[0], &Load::NONE); 8];
         for (source, &slot) in sources.iter_mut().zip(slots) {
             let slot = slot as usize;
-            *source = (&input.states[slot], &input.responses[slot], &input.loads[slot]);
+            let load = input.loads.get(slot).unwrap_or(&Load::NONE);
+            *source = (&input.states[slot], &input.responses[slot], load);
         }
         let (zero, substep) = (L::zero(), L::splat(settings.substep));
         let rotation = gather!(Quat, |lane| quaternion_chunk(sources[lane].0.rotation.raw()));

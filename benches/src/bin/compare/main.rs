@@ -38,7 +38,7 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<()> {
     let output = match (&options.trial, options.mode) {
         (Some(trial), _) => serde_json::to_string(&serde_json::from_str::<Trial>(trial)?.run()?)?,
-        (None, Mode::Engines) => engines::compare(options)?.to_string(),
+        (None, Mode::Engines | Mode::Mixes) => engines::compare(options)?.to_string(),
         (None, Mode::Agents) => agents::compare(options)?.to_string(),
         (None, Mode::Scaling) => scaling::compare(options)?.to_string(),
         (None, Mode::Hash) => hash_cost::measure(options)?.to_string(),

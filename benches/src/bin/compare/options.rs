@@ -1,8 +1,8 @@
 //! The command line, and the trials that it asks for.
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Parser, ValueEnum};
-use isostep_benches::{Engine, RAY_SCENES, SCENES, Trial};
+use isostep_benches::{Engine, MIXES, RAY_SCENES, SCENES, Trial};
 
 /// Times the benchmark scenes, one process a run, and prints the results as Markdown.
 #[derive(Parser)]
@@ -12,7 +12,7 @@ pub struct Options {
     #[arg(value_enum, default_value_t = Mode::Engines)]
     pub mode: Mode,
     /// Scenes to run [default: all; in `rays` mode pile and terrain; in `snapshots` mode pile]
-    #[arg(long, value_delimiter = ',', value_parser = SCENES)]
+    #[arg(long, value_delimiter = ',', value_parser = scene_names())]
     pub scenes: Vec<String>,
     /// Engines to run [default: isostep, and the peers that the mode compares it with]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
@@ -39,6 +39,8 @@ pub struct Options {
 pub enum Mode {
     /// Time, memory and quality of each engine
     Engines,
+    /// The same, on scenes of other shapes: hulls, cylinders, compounds, a mesh and a net
+    Mixes,
     /// The cost of a crowd ten times as large, over the same frames
     Scaling,
     /// The time that a frame of 100,000 crowd agents takes, and of a million
@@ -55,6 +57,10 @@ pub enum Mode {
     Upkeep,
 }
 
+fn scene_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(SCENES.into_iter().chain(MIXES))
+}
+
 fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
@@ -63,6 +69,7 @@ impl Options {
     pub fn scenes(&self) -> Vec<&str> {
         let chosen: Vec<_> = self.scenes.iter().map(String::as_str).collect();
         let usual: &[&str] = match self.mode {
+            Mode::Mixes => &MIXES,
             Mode::Rays => &RAY_SCENES,
             Mode::Snapshots => &["pile"],
             _ => &SCENES,
@@ -77,7 +84,7 @@ impl Options {
             self.engines.clone()
         } else if cfg!(feature = "peers") && self.mode == Mode::Agents {
             vec![Engine::Isostep, Engine::Box3d, Engine::Dodgy]
-        } else if cfg!(feature = "peers") && self.mode == Mode::Engines {
+        } else if cfg!(feature = "peers") && matches!(self.mode, Mode::Engines | Mode::Mixes) {
             vec![Engine::Isostep, Engine::Box3d, Engine::Rapier]
         } else if cfg!(feature = "peers")
             && matches!(self.mode, Mode::Rays | Mode::Snapshots | Mode::Characters)

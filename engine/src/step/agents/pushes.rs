@@ -175,7 +175,7 @@ pub(super) fn apply(
                 };
             }
             Kind::Weight { force, .. } if bodies.is_awake(slot) => {
-                let (load, force) = (bodies.loads[slot], Vec3::new(ZERO, force, ZERO));
+                let (load, force) = (*bodies.load(slot), Vec3::new(ZERO, force, ZERO));
                 let torque = canonical(load.torque + lever.cross(force).with(ZERO));
                 bodies.set_load(
                     slot,

@@ -139,7 +139,7 @@ fn velocity_at(bodies: &Bodies, slot: usize, point: Position) -> Vec3 {
 fn adjust(push: &mut Push, most: Float32, seconds: Float32, bodies: &mut Bodies) {
     let (slot, direction) = (push.slots[1] as usize, push.direction);
     let (state, response, load) =
-        (&bodies.states[slot], &bodies.responses[slot], bodies.loads[slot]);
+        (&bodies.states[slot], &bodies.responses[slot], *bodies.load(slot));
     let arm = offset_vector(push.point - state.position).cross(direction);
     let turning = response.inverse_inertia(rotation_quat(state.rotation)) * arm;
     let yielding = direction.times(response.inverse_mass.into()).dot(direction) + turning.dot(arm);

@@ -76,7 +76,7 @@ impl<'a> View<'a> {
         }
         if self.bodies.any_loaded() {
             for (slot, reach) in slots.into_iter().zip([a.reach, b.reach]) {
-                let (response, load) = (&self.bodies.responses[slot], &self.bodies.loads[slot]);
+                let (response, load) = (&self.bodies.responses[slot], self.bodies.load(slot));
                 let surge = response.acceleration(load).length()
                     + response.angular_acceleration_bound(load) * reach;
                 speed += (surge * time).min(self.rules.solver.max_speed);
