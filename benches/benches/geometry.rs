@@ -158,7 +158,7 @@ fn least_gap([below, above]: [Form<'_>; 2], pose: Pose, patches: &mut Patches) -
     let hint = offset_vector(offset(DVec3::Y));
     let approach = Approach { margin: float(MARGIN as f32), travel: Vec3::zero(), hint };
     let pair = [Placed { form: below, pose: Pose::IDENTITY }, Placed { form: above, pose }];
-    let touches = meet(pair, &approach, patches).touches;
+    let touches = meet(&pair, &approach, patches).touches;
     let points = touches.iter().flat_map(|touch| &touch.patch.points[..touch.patch.count]);
     points.map(|point| point.to_array()[3].to_f64()).reduce(f64::min)
 }

@@ -98,7 +98,7 @@ pub struct Meeting<'a> {
 /// The contacts of any two shapes, given how `b` approaches `a` in world axes. Two surfaces of
 /// triangles have none.
 pub fn meet<'a>(
-    [a, b]: [Placed<'_>; 2],
+    [a, b]: &[Placed<'_>; 2],
     approach: &Approach,
     patches: &'a mut Patches,
 ) -> Meeting<'a> {
@@ -156,5 +156,5 @@ pub fn overlap([a, b]: [Placed<'_>; 2], patches: &mut Patches) -> bool {
     }
     let hint = Vec3::new(Float32::ZERO, Float32::ONE, Float32::ZERO);
     let approach = Approach { margin: Float32::ZERO, travel: Vec3::zero(), hint };
-    !meet([a, b], &approach, patches).touches.is_empty()
+    !meet(&[a, b], &approach, patches).touches.is_empty()
 }

@@ -4,7 +4,8 @@
 //! shape's slot used again, so nothing that refers to a slot needs to be found at once.
 
 use isostep_kernels::contact::{Link, Surface};
-use isostep_kernels::convert::{float, offset_vector};
+use isostep_kernels::convert::{float, offset_vector, rotation_quat};
+use isostep_kernels::convex::{Convex, Posed};
 use isostep_kernels::form::{Form, Placed};
 use isostep_kernels::reusing_clone;
 use isostep_kernels::shape::{Extents, Kind};
@@ -54,6 +55,8 @@ pub(crate) struct Collider {
     pub sensor: bool,
     /// It is centred on the centre of mass and not turned.
     pub aligned: bool,
+    /// It is turned in its body.
+    turned: bool,
     /// It was added, changed, moved by the caller or removed since the last step.
     pub edited: bool,
     pub removed: bool,
@@ -144,7 +147,8 @@ impl Colliders {
         let core = if kind <= Kind::Box { extents.core().length() } else { summary.outer_radius };
         let inner_radius =
             if kind < Kind::Mesh { summary.inner_radius } else { summary.outer_radius };
-        let aligned = offset == Offset::ZERO && shape.rotation == Rotation::IDENTITY;
+        let turned = shape.rotation != Rotation::IDENTITY;
+        let aligned = offset == Offset::ZERO && !turned;
         if !aligned {
             let len = self.offsets.len().max(index + 1);
             self.offsets.resize(len, Offset::ZERO);
@@ -160,6 +164,7 @@ impl Colliders {
             kind,
             sensor: shape.sensor,
             aligned,
+            turned,
             ..self.hot[index]
         };
         self.uncount(index);
@@ -228,7 +233,9 @@ impl Colliders {
         let (index, Pose { mut position, mut rotation }) = (slot as usize, body);
         if !self.hot[index].aligned {
             position += self.turned_offset(index, rotation);
-            rotation = self.turned_rotation(index, rotation);
+            if self.hot[index].turned {
+                rotation = self.turned_rotation(index, rotation);
+            }
         }
         Pose { position, rotation }
     }
@@ -249,9 +256,26 @@ impl Colliders {
     }
 
     /// The form that makes a shape's contacts, given the pose of its body's centre of mass.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, slot: u32, body: Pose) -> Placed<'_> {
         Placed { form: self.contact_form(slot), pose: self.pose(slot, body) }
+    }
+
+    /// A convex shape in floats, given its body's centre of mass and rotation. It costs far less than
+    /// [`placed`](Self::placed), and is rounded differently.
+    #[inline(always)]
+    pub fn roughly_posed(&self, slot: u32, mut centre: Vec3, body: Rotation) -> Posed<'_> {
+        let (index, mut turn) = (slot as usize, rotation_quat(body));
+        let (collider, stored) = (&self.hot[index], &self.shapes[index]);
+        if !collider.aligned {
+            centre += turn.rotate(offset_vector(self.offsets[index]));
+        }
+        if collider.turned {
+            turn = turn * rotation_quat(stored.rotation);
+        }
+        let hull = (collider.kind == Kind::Hull).then(|| stored.form().convex()).flatten();
+        let shape = hull.unwrap_or_else(|| Convex::primitive(collider.kind, collider.extents));
+        Posed { shape, centre, axes: turn.to_matrix() }
     }
 
     /// The two shapes as the sides of a contact or of a sensor's overlap, or nothing if they can

@@ -101,7 +101,7 @@ impl CollisionWorld {
         });
         let ([Some(first), Some(second)], false) = (placed, colliders.senses(pair)) else { return };
         let approach = Approach { margin, travel: Vec3::zero(), hint: colliders.parting(pair) };
-        let Meeting { swapped, origin, touches } = meet([first, second], &approach, patches);
+        let Meeting { swapped, origin, touches } = meet(&[first, second], &approach, patches);
         let ([a, b], surfaces) =
             (colliders.key(pair), pair.map(|slot| colliders.hot[slot as usize].surface));
         let material = Material::of(combined(surfaces[0], surfaces[1], self.restitution_combine));

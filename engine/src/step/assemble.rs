@@ -3,7 +3,8 @@
 //! A tree is one if it has several stiff position motors, or a body between two branches that each
 //! far outweigh it in mass or in inertia. A branch that is anchored to a body which does not yield
 //! counts as the whole tree's weight, and a body that its joints turn very easily counts as lighter
-//! than it is. Of the joints in a loop, the one with the highest id is left to the colours.
+//! than it is. Of the joints in a loop, the one with the highest id is left to the colours. A tree
+//! that such joints close into a large net is never exact.
 
 use std::ops::Range;
 
@@ -20,6 +21,10 @@ use crate::dynamics::{Bodies, JointKind, Joints};
 const NEVER: Float32 = float(1e30);
 /// A rod that is joined at its ends has a leverage of six.
 const USUAL_LEVERAGE: Float32 = float(8.0);
+
+/// The most bodies times loops in an exact tree. The joints that close its loops take all the stretch
+/// of a taut net, and in a large one they would tear it apart.
+const LARGEST_MESH: usize = 256;
 
 /// A body, in the breadth-first order of its tree.
 #[derive(Clone, Copy)]
@@ -92,6 +97,7 @@ impl Assemblies {
                     && (self.is_loaded(ratio, bodies, joints)
                         || self.is_wrenched(ratio, bodies, joints)
                         || self.has_servos(joints))
+                    && !self.is_net(joints)
                 {
                     self.assemble(joints);
                 }
@@ -197,6 +203,19 @@ impl Assemblies {
     fn has_servos(&self, joints: &Joints) -> bool {
         let own = self.visits.iter().flat_map(|visit| joints.led_by(visit.slot));
         own.filter(|&joint| joints.specs[joint as usize].has_servo()).count() > 1
+    }
+
+    /// A second joint between the same two bodies, as on the planks of a bridge, makes no loop.
+    fn is_net(&self, joints: &Joints) -> bool {
+        let closes = |joint: u32| self.marks[joint as usize] == Mark::Loop;
+        let repeats_a_branch = |joint: u32| {
+            let [a, b] = joints.specs[joint as usize].bodies;
+            let fewer = std::cmp::min_by_key(joints.of_body(a as usize), joints.of_body(b as usize), |own| own.len());
+            let parallel = |other: u32| [[a, b], [b, a]].contains(&joints.specs[other as usize].bodies);
+            fewer.iter().any(|&other| !closes(other) && parallel(other))
+        };
+        let own = self.visits.iter().flat_map(|visit| joints.led_by(visit.slot));
+        own.filter(|&joint| closes(joint) && !repeats_a_branch(joint)).nth(LARGEST_MESH / self.visits.len()).is_some()
     }
 
     fn assemble(&mut self, joints: &Joints) {

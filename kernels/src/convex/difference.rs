@@ -134,7 +134,7 @@ pub(super) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(first: &Posed<'a>, second: &Posed<'a>) -> Self {
         let shapes = [first.moved(-second.centre), Posed { centre: Vec3::zero(), ..*second }];
         let size =
@@ -158,7 +158,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The corner that lies least far along a unit vector.
-    #[inline]
+    #[inline(always)]
     pub fn corner(&self, normal: Vec3) -> Corner {
         let points = [self.shapes[0].core_support(normal), self.shapes[1].core_support(-normal)];
         Corner { at: Exact::round((points[1] - points[0]) * self.grid), points }

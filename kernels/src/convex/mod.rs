@@ -25,7 +25,7 @@ use isostep_math::Float32;
 use isostep_math::lanes::Vec3;
 pub use manifold::manifold;
 pub(crate) use separation::unbiased_separation;
-pub use separation::{Separation, separation};
+pub use separation::{Separation, is_beyond, separation};
 pub use shape::{Convex, Posed};
 pub use sweep::sweep;
 pub use touch::{contact, touch};

@@ -51,6 +51,15 @@ pub fn separation(
     Some(separate(&pair, limit, hint, pair.preference())?.moved(second.centre))
 }
 
+/// Whether the shapes are so clearly more than `limit` apart that no rounding of their poses, and no
+/// tolerance of a search, could give them a contact.
+pub fn is_beyond(first: &Posed<'_>, second: &Posed<'_>, limit: Float32) -> bool {
+    let pair = Pair::new(first, second);
+    let radii = first.shape.radius() + second.shape.radius();
+    let limit = limit + radii + pair.level() * float(5.0) + pair.noise * float(20.0) + float(1e-4);
+    matches!(gjk::search(&pair, limit, UP), Outcome::Beyond)
+}
+
 /// [`separation`] with no preference for faces, so that the distance has no jumps.
 pub(crate) fn unbiased_separation(
     first: &Posed<'_>,

@@ -7,7 +7,7 @@ use super::{ONE, UP, VANISHING, ZERO, direction_of};
 use crate::convert::{float, offset_vector};
 use crate::hull::Hull;
 use crate::narrow::{FAR, side, unit};
-use crate::shape::{Geometry, Kind};
+use crate::shape::{Extents, Geometry, Kind};
 
 /// A convex shape around its own origin.
 #[derive(Clone, Copy, Debug)]
@@ -53,9 +53,14 @@ impl Convex<'_> {
     /// The shape of a primitive.
     #[inline]
     pub fn of(geometry: &Geometry) -> Self {
-        let extents = geometry.extents();
+        Self::primitive(geometry.kind, geometry.extents())
+    }
+
+    /// Likewise, from its kind and dimensions.
+    #[inline]
+    pub fn primitive(kind: Kind, extents: Extents) -> Self {
         let (core, radius) = (extents.core(), extents.radius());
-        match geometry.kind {
+        match kind {
             Kind::Sphere => Self::Sphere { radius },
             Kind::Capsule => Self::Capsule { half_height: core.y, radius },
             Kind::Cylinder => Self::Cylinder { half_height: core.y, radius: core.x },

@@ -196,7 +196,7 @@ impl Nearby<'_> {
         let approach =
             Approach { margin: self.margin, travel: self.travel(particle, particles), hint };
         let meeting =
-            meet([self.placed, Placed { form: Form::Primitive(&ball), pose }], &approach, patches);
+            meet(&[self.placed, Placed { form: Form::Primitive(&ball), pose }], &approach, patches);
         for patch in meeting.touches.iter().map(|touch| &touch.patch) {
             let gaps =
                 patch.points[..patch.count].iter().map(|point: &Float32x4| point.to_array()[3]);

@@ -238,7 +238,7 @@ impl Body {
 /// measured from the origin.
 pub fn meet(a: &Body, b: &Body, approach: &Approach) -> Option<Touch> {
     let mut patches = Patches::default();
-    let meeting = form::meet([a.placed(), b.placed()], approach, &mut patches);
+    let meeting = form::meet(&[a.placed(), b.placed()], approach, &mut patches);
     assert!(meeting.touches.len() <= 1);
     let mut touch = *meeting.touches.first()?;
     let (origin, normal) = (floats(meeting.origin.to_f64().into()), touch.patch.normal);

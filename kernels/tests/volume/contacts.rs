@@ -41,7 +41,7 @@ fn contacts(
         Placed { form: body, pose: pose(offset(at), turn) },
     ];
     let mut patches = Patches::default();
-    let meeting = meet(placed, &approach(travel), &mut patches);
+    let meeting = meet(&placed, &approach(travel), &mut patches);
     let mut found = Vec::new();
     for touch in meeting.touches {
         for &chunk in &touch.patch.points[..touch.patch.count] {

@@ -145,17 +145,21 @@ impl Bench {
     /// Fills `made` with the pair's manifolds.
     fn collide(&mut self, view: &View<'_>, shapes: [u32; 2]) {
         let hot @ [a, b] = view.hot(shapes);
-        let states = hot.map(|collider| &view.bodies.states[collider.owner.slot as usize]);
-        let placed = [0, 1].map(|side| view.colliders.placed(shapes[side], states[side].pose()));
+        let [from, to] = hot.map(|collider| &view.bodies.states[collider.owner.slot as usize]);
         let closing = view.closing(a, b);
-        let swing = [0, 1].map(|side| swing(hot[side], states[side], &placed[side]));
+        // Not through `map`, which would copy them through memory in odd pieces.
+        let placed = [
+            view.colliders.placed(shapes[0], from.pose()),
+            view.colliders.placed(shapes[1], to.pose()),
+        ];
+        let swing = [swing(a, from, &placed[0]), swing(b, to, &placed[1])];
         let surge = (closing.speed - closing.linear - closing.swing).max(Float32::ZERO);
         let approach = Approach {
             margin: view.rules.reuse.margin + (swing[0] + swing[1] + surge) * view.rules.pass,
             travel: closing.velocity * view.horizon(),
             hint: view.colliders.parting(shapes),
         };
-        let Meeting { swapped, origin, touches } = meet(placed, &approach, &mut self.patches);
+        let Meeting { swapped, origin, touches } = meet(&placed, &approach, &mut self.patches);
 
         // A shape that is not convex has parts just beyond the margin, which no patch speaks for.
         let mut allowance = if a.is_convex_with(b) { Float32::INFINITY } else { approach.margin };

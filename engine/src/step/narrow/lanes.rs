@@ -169,7 +169,11 @@ impl Task<'_> {
         let on_dome =
             a.extents.radius() > b.outer_radius && b.kind != Kind::Sphere && !a.owner.yields;
         if a.kind.max(b.kind) > Kind::Box || on_dome {
-            return self.found.deferred.push(work);
+            let sifted = matches!(source, Source::Candidate(_)) && a.is_convex_with(b) && !on_dome;
+            if !(sifted && self.view.are_apart(shapes)) {
+                self.found.deferred.push(work);
+            }
+            return;
         }
         let closing = self.view.closing(a, b);
         let margin = self.view.rules.reuse.margin + closing.speed * self.view.rules.pass;

@@ -4,7 +4,8 @@
 use isostep_kernels::contact::{
     Impulses, Link, Manifold, Placement, Reference, build, carry_impulses, relative_motion,
 };
-use isostep_kernels::convert::offset_vector;
+use isostep_kernels::convert::{float, offset_vector};
+use isostep_kernels::convex::is_beyond;
 use isostep_kernels::narrow::Patch;
 use isostep_kernels::solver::Layout;
 use isostep_math::lanes::Vec3;
@@ -83,6 +84,26 @@ impl<'a> View<'a> {
             }
         }
         Closing { velocity, linear, swing, speed }
+    }
+
+    /// Whether two convex shapes are clearly too far apart for a contact. Most candidates are, and this
+    /// tells without their exact poses.
+    pub fn are_apart(&self, shapes: [u32; 2]) -> bool {
+        let [a, b] = self.hot(shapes);
+        let Closing { linear, swing, speed, .. } = self.closing(a, b);
+        // The swing of a shape that has an axis is reckoned in two parts, which add up to less than this.
+        let sideways = (speed - linear + swing * float(0.5)) * self.rules.pass;
+        let limit = (self.rules.reuse.margin + sideways + linear * self.horizon()) * float(1.001);
+        let (from, to) = (&self.bodies.states[a.owner.slot as usize], &self.bodies.states[b.owner.slot as usize]);
+        let offset = offset_vector(to.position - from.position);
+        let reach = a.reach + a.extents.radius() + b.reach + b.extents.radius();
+        let limit = limit + reach * float(1e-5);
+        offset.length() > (reach + limit) * float(1.001) + float(1e-3)
+            || is_beyond(
+                &self.colliders.roughly_posed(shapes[0], -offset, from.rotation),
+                &self.colliders.roughly_posed(shapes[1], Vec3::zero(), to.rotation),
+                limit,
+            )
     }
 
     /// `across` is how far the patch will have moved over the first shape when they meet, and
