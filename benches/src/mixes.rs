@@ -6,12 +6,14 @@ use isostep_scene::{Format, Scene};
 use serde_json::{Value, json};
 
 /// Their names. `cargo compare mixes` runs them.
-pub const MIXES: [&str; 7] =
-    ["marbles", "crates", "rubble", "barrels", "tables", "hillside", "net"];
+pub const MIXES: [&str; 9] =
+    ["marbles", "crates", "rubble", "barrels", "tables", "hillside", "quarry", "net", "cables"];
 
 const USUAL_SIZE: usize = 4000;
 const LARGEST_SIZE: usize = 1_000_000;
 const FRAMES: u64 = 240;
+/// The links of a cable.
+const CABLE: usize = 100;
 
 /// The scene of this name with about `size` shapes.
 pub(crate) fn scene(name: &str, size: Option<usize>) -> Result<Scene> {
@@ -26,7 +28,9 @@ pub(crate) fn scene(name: &str, size: Option<usize>) -> Result<Scene> {
         "rubble" => (pit(size, 1.2, &mut dice, |index, _| vec![rock(index)]), Vec::new()),
         "barrels" => (pit(size, 1.3, &mut dice, |index, _| vec![barrel(index)]), Vec::new()),
         "tables" => (pit(size.div_ceil(5), 2.0, &mut dice, |_, _| table()), Vec::new()),
-        "hillside" => (hillside(size, &mut dice, rock), Vec::new()),
+        "hillside" => (hillside(size, &mut dice, mesh, rock), Vec::new()),
+        "quarry" => (hillside(size, &mut dice, height_field, barrel), Vec::new()),
+        "cables" => cables(size.div_ceil(CABLE)),
         "net" => net(size.isqrt().max(3)),
         _ => bail!("`{name}` is not a mix"),
     };
@@ -101,32 +105,75 @@ fn pit(
     [json!({ "kind": "static", "shape": walls })].into_iter().chain(falling).collect()
 }
 
-/// Rocks and crates tumble down hills of triangles.
-fn hillside(count: usize, dice: &mut Dice, rock: impl Fn(usize) -> Value) -> Vec<Value> {
-    /// Cells from one hilltop to the next, and beyond the bodies on each side.
-    const WAVE: usize = 16;
-    let across = (count - 1).isqrt() + 1;
-    let side = across + 2 * WAVE;
-    let wave = |step: usize| {
-        let degrees = Fixed64::from_raw((step % WAVE) as i64 * (360 << 32) / WAVE as i64);
+/// Hills that are 6 m high and 32 m apart, at whole metres.
+fn hill(x: usize, z: usize) -> f64 {
+    let wave = |metres: usize| {
+        let degrees = Fixed64::from_raw((metres % 32) as i64 * (360 << 32) / 32);
         Angle::from_degrees(degrees).sin().to_f64()
     };
+    3.0 * wave(x) * wave(z)
+}
+
+/// A square of hills, in cells of 2 m.
+fn mesh(metres: usize) -> Value {
+    let side = metres / 2 + 1;
     let vertex = |at: usize| {
-        let [i, k] = [at % side, at / side];
-        [2.0 * i as f64, 3.0 * wave(i) * wave(k), 2.0 * k as f64]
+        let [x, z] = [at % side, at / side].map(|cell| 2 * cell);
+        [x as f64, hill(x, z), z as f64]
     };
     let cells = (0..side * (side - 1)).filter(|at| at % side < side - 1);
-    let triangles = cells.flat_map(|at| [[at, at + side, at + 1], [at + 1, at + side, at + side + 1]]);
+    let triangles =
+        cells.flat_map(|at| [[at, at + side, at + 1], [at + 1, at + side, at + side + 1]]);
     let (vertices, triangles): (Vec<_>, Vec<_>) =
         ((0..side * side).map(vertex).collect(), triangles.collect());
-    let hills = json!({ "type": "mesh", "vertices": vertices, "triangles": triangles });
+    json!({ "type": "mesh", "vertices": vertices, "triangles": triangles })
+}
+
+/// The same, in cells of 1 m.
+fn height_field(metres: usize) -> Value {
+    let row = |z: usize| (0..=metres).map(|x| hill(x, z)).collect::<Vec<_>>();
+    json!({ "type": "heightfield", "heights": (0..=metres).map(row).collect::<Vec<_>>(), "cell_size": [1, 1] })
+}
+
+/// Crates and as many `others` tumble down the hills.
+fn hillside(
+    count: usize,
+    dice: &mut Dice,
+    ground: fn(usize) -> Value,
+    others: impl Fn(usize) -> Value,
+) -> Vec<Value> {
+    /// In metres, so that none falls off.
+    const BORDER: usize = 32;
+    let across = (count - 1).isqrt() + 1;
+    let hills = json!({ "kind": "static", "shape": [ground(2 * (across + BORDER))] });
     let falling = (0..count).map(|index| {
         let [x, z] = [index % across, index / across]
-            .map(|cell| 2.0 * (cell + WAVE) as f64 + dice.between(-0.25, 0.25));
-        let shape = if index % 2 == 0 { rock(index / 2) } else { packing_case(dice) };
+            .map(|cell| (2 * cell + BORDER) as f64 + dice.between(-0.25, 0.25));
+        let shape = if index % 2 == 0 { others(index / 2) } else { packing_case(dice) };
         json!({ "position": [x, 4.0, z], "rotation": dice.vector::<4>(), "shape": [shape] })
     });
-    [json!({ "kind": "static", "shape": [hills] })].into_iter().chain(falling).collect()
+    [hills].into_iter().chain(falling).collect()
+}
+
+/// Chains of balls, long enough to be solved exactly, swing down from level.
+fn cables(count: usize) -> (Vec<Value>, Vec<Value>) {
+    let (mut bodies, mut joints) = (Vec::new(), Vec::new());
+    for (z, x) in (0..count).flat_map(|z| (0..=CABLE).map(move |x| (z, x))) {
+        bodies.push(knot([x, z], x == 0));
+        joints.extend((x > 0).then(|| tie(bodies.len() - 1, bodies.len(), [0.5, 0.0])));
+    }
+    (bodies, joints)
+}
+
+fn knot([x, z]: [usize; 2], fixed: bool) -> Value {
+    let (kind, ball) =
+        (if fixed { "static" } else { "dynamic" }, json!({ "type": "sphere", "radius": 0.3 }));
+    json!({ "kind": kind, "position": [x, 0, z], "shape": [ball] })
+}
+
+/// A ball joint halfway between the knots with these ids.
+fn tie(a: usize, b: usize, [x, z]: [f64; 2]) -> Value {
+    json!({ "type": "ball", "a": a, "b": b, "anchor_a": [x, 0.0, z], "anchor_b": [-x, 0.0, -z] })
 }
 
 /// A level square of balls, each joined to its neighbours, hangs from two edges.
@@ -135,16 +182,9 @@ fn net(side: usize) -> (Vec<Value>, Vec<Value>) {
     for at in 0..side * side {
         let [i, k] = [at % side, at / side];
         let edge = k == 0 || k == side - 1;
-        let kind = if edge { "static" } else { "dynamic" };
-        let ball = json!({ "type": "sphere", "radius": 0.3 });
-        bodies.push(json!({ "kind": kind, "position": [i, 0, k], "shape": [ball] }));
-        let neighbours = [(i > 0 && !edge, 1, [0.5, 0.0]), (k > 0, side, [0.0, 0.5])];
-        for (_, back, [x, z]) in neighbours.into_iter().filter(|neighbour| neighbour.0) {
-            joints.push(json!({
-                "type": "ball", "a": at + 1 - back, "b": at + 1,
-                "anchor_a": [x, 0.0, z], "anchor_b": [-x, 0.0, -z],
-            }));
-        }
+        bodies.push(knot([i, k], edge));
+        joints.extend((i > 0 && !edge).then(|| tie(at, at + 1, [0.5, 0.0])));
+        joints.extend((k > 0).then(|| tie(at + 1 - side, at + 1, [0.0, 0.5])));
     }
     (bodies, joints)
 }

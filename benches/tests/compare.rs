@@ -42,6 +42,18 @@ fn chains_report_their_widest_gap() {
 }
 
 #[test]
+fn mixes_come_to_rest_without_sinking_and_keep_their_joints() {
+    let (text, rows) = report(
+        "mixes --scenes marbles,crates,tables,net,cables --size 50 --rounds 1 --threads 1 --engines isostep",
+    );
+    assert_eq!(rows.len(), 5, "{text}");
+    for row in rows {
+        let deepest_mm: f64 = row[7].split(' ').next().unwrap().parse().unwrap();
+        assert!(deepest_mm < 20.0 && row[8].parse().unwrap_or(0.0) < 20.0, "{text}");
+    }
+}
+
+#[test]
 fn cloth_reports_its_stretch_and_leaves_box3d_out() {
     let (text, rows) = report(
         "--scenes cloth --size 12 --frames 25 --rounds 1 --threads 1 --engines isostep,box3d",

@@ -22,7 +22,8 @@ pub(super) fn depths(scene: &Scene, poses: &[Pose]) -> Result<BTreeMap<(usize, u
         }
     }
     parts.sort_by(|a, b| a.0.mins.x.total_cmp(&b.0.mins.x));
-    let (mut depths, moves) = (BTreeMap::new(), |body: usize| scene.bodies()[body].kind == Kind::Dynamic);
+    let (mut depths, moves) =
+        (BTreeMap::new(), |body: usize| scene.bodies()[body].kind == Kind::Dynamic);
     for (index, (bounds, a, at, shape)) in parts.iter().enumerate() {
         let later = parts[index + 1..].iter().take_while(|other| other.0.mins.x <= bounds.maxs.x);
         for (other_bounds, b, other_at, other) in later {

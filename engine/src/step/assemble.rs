@@ -22,6 +22,8 @@ const NEVER: Float32 = float(1e30);
 /// A rod that is joined at its ends has a leverage of six.
 const USUAL_LEVERAGE: Float32 = float(8.0);
 
+/// A weight that is spread along a chain stretches it far less than the same weight at its end.
+const EVEN_LOAD: Float32 = float(2.25);
 /// The most bodies times loops in an exact tree. The joints that close its loops take all the stretch
 /// of a taut net, and in a large one they would tear it apart.
 const LARGEST_MESH: usize = 256;
@@ -164,6 +166,8 @@ impl Assemblies {
     fn is_loaded(&mut self, ratio: Float32, bodies: &Bodies, joints: &Joints) -> bool {
         let total = self.visits.iter().fold(Float32::ZERO, |total, visit| total + visit.mass);
         let anchors: u32 = self.visits.iter().map(|visit| visit.anchors).sum();
+        let light = total * float(2.0) / Float32::from_i64(self.visits.len() as i64);
+        let hangs_evenly = anchors <= 1 && self.visits.iter().all(|visit| visit.mass <= light);
         for visit in &mut self.visits {
             (0..visit.anchors.min(2)).for_each(|_| visit.weigh(total));
         }
@@ -176,9 +180,12 @@ impl Assemblies {
             parent.mass += child.mass;
             parent.anchors += child.anchors;
         }
-        self.visits
-            .iter()
-            .any(|visit| visit.heaviest[1] > ratio * firmness(visit.slot, bodies, joints))
+        self.visits.iter().any(|&Visit { slot, heaviest, .. }| {
+            let firmness = firmness(slot, bodies, joints);
+            let stout = firmness == bodies.records[slot as usize].mass.mass;
+            heaviest[1]
+                > ratio * firmness * if hangs_evenly && stout { EVEN_LOAD } else { Float32::ONE }
+        })
     }
 
     /// Likewise for the inertia of neighbours that hold a body from turning, as a wheel and a chassis
@@ -210,12 +217,19 @@ impl Assemblies {
         let closes = |joint: u32| self.marks[joint as usize] == Mark::Loop;
         let repeats_a_branch = |joint: u32| {
             let [a, b] = joints.specs[joint as usize].bodies;
-            let fewer = std::cmp::min_by_key(joints.of_body(a as usize), joints.of_body(b as usize), |own| own.len());
-            let parallel = |other: u32| [[a, b], [b, a]].contains(&joints.specs[other as usize].bodies);
+            let fewer = std::cmp::min_by_key(
+                joints.of_body(a as usize),
+                joints.of_body(b as usize),
+                |own| own.len(),
+            );
+            let parallel =
+                |other: u32| [[a, b], [b, a]].contains(&joints.specs[other as usize].bodies);
             fewer.iter().any(|&other| !closes(other) && parallel(other))
         };
         let own = self.visits.iter().flat_map(|visit| joints.led_by(visit.slot));
-        own.filter(|&joint| closes(joint) && !repeats_a_branch(joint)).nth(LARGEST_MESH / self.visits.len()).is_some()
+        own.filter(|&joint| closes(joint) && !repeats_a_branch(joint))
+            .nth(LARGEST_MESH / self.visits.len())
+            .is_some()
     }
 
     fn assemble(&mut self, joints: &Joints) {

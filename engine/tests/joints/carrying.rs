@@ -1,5 +1,7 @@
 //! The loads that joints carry, and breaking under them.
 
+use std::collections::HashMap;
+
 use isostep::math::Random;
 
 use crate::rigs::*;
@@ -65,7 +67,10 @@ fn stretch(rules: Rules, links: usize, load: f64) -> f64 {
 
 #[test]
 fn a_loaded_chain_hardly_stretches() {
-    for (links, load) in [(20, 0.0), (20, 10.0), (20, 100.0), (20, 1000.0), (100, 0.0), (5, 25.0)] {
+    let unloaded = [20, 54, 56, 100].map(|links| (links, 0.0));
+    for (links, load) in
+        [(20, 10.0), (20, 100.0), (20, 1000.0), (5, 25.0)].into_iter().chain(unloaded)
+    {
         let stretch = stretch(awake(), links, load);
         assert!(stretch < 0.05, "{links} links, load {load}: {stretch}");
     }
@@ -145,6 +150,36 @@ fn a_bridge_anchored_at_both_ends_carries_a_heavy_crate() {
     assert!(world.at(load)[1] > -2.0, "{:?}", world.at(load));
     assert!(joints.iter().map(|&joint| world.gap(joint)).sum::<f64>() < 0.01);
     assert_within(world.force(joints[0])[1] - world.force(joints[40])[1], 300.0 * G, 0.02);
+}
+
+#[test]
+fn a_taut_net_holds_together() {
+    // The second is of chains of 15 links, and has few loops for its size.
+    for (side, mesh) in [(32, 1), (63, 15)] {
+        let (mut world, mut knots, mut joints) = (world(awake()), HashMap::new(), Vec::new());
+        for (k, i) in (0..side).flat_map(|k| (0..side).map(move |i| (k, i))) {
+            let (at, edge) = ([i, 0, k].map(f64::from), k == 0 || k == side - 1);
+            let (across, along) = (!edge && (k - 1) % mesh == 0, i % mesh == 0);
+            if !across && !along {
+                continue;
+            }
+            let ball = ShapeDef::sphere(0.3);
+            let knot = if edge { world.post(at) } else { world.put(weighing(1.0, at), ball) };
+            knots.insert([i, k], knot);
+            for [x, z] in [across.then_some([1, 0]), along.then_some([0, 1])].into_iter().flatten()
+            {
+                if let Some(&last) = knots.get(&[i - x, k - z]) {
+                    let middle = [x, 0, z].map(|step| f64::from(step) / 2.0);
+                    joints.push(world.join(JointDef::ball(last, knot).anchor_a(middle)));
+                }
+            }
+        }
+        for _ in 0..24 {
+            world.run(10);
+            let widest = joints.iter().map(|&joint| world.gap(joint)).fold(0.0, f64::max);
+            assert!(widest < 0.06, "{side}: {widest}");
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Patches in any pose, and for fast pairs.
 
 use glam::{DQuat, DVec3};
-use isostep_kernels::convex::{manifold, separation, sweep};
+use isostep_kernels::convex::{is_beyond, manifold, separation, sweep};
 use isostep_kernels::narrow::{Patch, Patches};
 use isostep_kernels::shape::Kind;
 use isostep_kernels::target::Approach;
@@ -51,6 +51,26 @@ fn special_routines_agree_with_the_general_search() {
             }
         });
     }
+}
+
+#[test]
+fn the_quick_test_passes_over_only_pairs_with_no_contact_and_all_that_are_well_apart() {
+    let (mut draw, mut passed_over) = (Draw::new(14), 0);
+    for kinds in pairs().filter(|kinds| kinds[1] > Kind::Box && kinds[1] != TRIANGLE) {
+        draw.for_poses(kinds, 1.0, 600, |a, b| {
+            let found = separation(&a.posed(), &b.posed(), single(1e3), floats(DVec3::Y)).unwrap();
+            let distance = found.distance.to_f64();
+            for margin in [1.0, 3e-3, 1.1e-3, 0.0].map(|less| (distance - less).max(0.0)) {
+                if is_beyond(&a.posed(), &b.posed(), single(margin)) {
+                    assert!(meet(a, b, &at_rest(margin + 5e-5)).is_none(), "{a:?}\n{b:?}");
+                    passed_over += 1;
+                } else {
+                    assert!(distance < margin + 2e-3, "{a:?}\n{b:?}");
+                }
+            }
+        });
+    }
+    assert!(passed_over > 1000, "{passed_over}");
 }
 
 #[test]

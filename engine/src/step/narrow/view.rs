@@ -94,7 +94,10 @@ impl<'a> View<'a> {
         // The swing of a shape that has an axis is reckoned in two parts, which add up to less than this.
         let sideways = (speed - linear + swing * float(0.5)) * self.rules.pass;
         let limit = (self.rules.reuse.margin + sideways + linear * self.horizon()) * float(1.001);
-        let (from, to) = (&self.bodies.states[a.owner.slot as usize], &self.bodies.states[b.owner.slot as usize]);
+        let (from, to) = (
+            &self.bodies.states[a.owner.slot as usize],
+            &self.bodies.states[b.owner.slot as usize],
+        );
         let offset = offset_vector(to.position - from.position);
         let reach = a.reach + a.extents.radius() + b.reach + b.extents.radius();
         let limit = limit + reach * float(1e-5);
