@@ -2,7 +2,6 @@
 
 use std::mem::MaybeUninit;
 
-use isostep::math::Float32;
 use isostep::{BodyId, JointDef, JointId, JointKind, Motor};
 
 use crate::status::{IsostepStatus, Outcome, fill, given, no_such, offer};
@@ -241,8 +240,7 @@ pub extern "C" fn isostep_joint_get(
     read(world, |world| {
         let joint = world.joint(JointId::new(joint))?;
         let ([a, b], coordinate) = (joint.bodies().map(BodyId::get), joint.coordinate().to_f64());
-        let [force, torque] =
-            [joint.force(), joint.torque()].map(|it| it.map(Float32::to_f64).into());
+        let [force, torque] = [joint.force().to_f64(), joint.torque().to_f64()].map(Into::into);
         fill("state", state, || Ok(IsostepJoint { a, b, coordinate, force, torque }))
     })
 }

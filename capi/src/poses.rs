@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use isostep::math::Pose;
-use isostep::{BodyId, Transform};
+use isostep::{BodyId, Transform, World};
 
 use crate::lists::{Room, list};
 use crate::status::IsostepStatus;
@@ -31,6 +31,19 @@ pub fn ids(numbers: &[IsostepBodyId]) -> Vec<BodyId> {
     numbers.iter().copied().map(BodyId::new).collect()
 }
 
+unsafe fn write_ids(
+    world: Option<&IsostepWorld>,
+    listed: fn(&World) -> Vec<BodyId>,
+    (ids, capacity): (*mut IsostepBodyId, usize),
+    count: Option<&mut MaybeUninit<usize>>,
+) -> IsostepStatus {
+    read(world, |world| {
+        // SAFETY: the caller keeps the rule for lists.
+        let room = unsafe { Room::new("ids", ids, capacity) }?;
+        room.write_counted(listed(world).into_iter().map(BodyId::get), count)
+    })
+}
+
 /// Lists the bodies and characters, by rising id. It writes as many as `capacity` allows, and sets
 /// `count` to the number in all.
 #[unsafe(no_mangle)]
@@ -40,11 +53,8 @@ pub unsafe extern "C" fn isostep_world_body_ids(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> IsostepStatus {
-    read(world, |world| {
-        // SAFETY: the caller keeps the rule for lists.
-        let room = unsafe { Room::new("ids", ids, capacity) }?;
-        room.write_counted(world.body_ids().into_iter().map(BodyId::get), count)
-    })
+    // SAFETY: the caller keeps the rule for lists.
+    unsafe { write_ids(world, World::body_ids, (ids, capacity), count) }
 }
 
 /// Lists the agents, by rising id. It writes as many as `capacity` allows, and sets `count` to the
@@ -56,11 +66,8 @@ pub unsafe extern "C" fn isostep_world_agent_ids(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> IsostepStatus {
-    read(world, |world| {
-        // SAFETY: the caller keeps the rule for lists.
-        let room = unsafe { Room::new("ids", ids, capacity) }?;
-        room.write_counted(world.agent_ids().into_iter().map(BodyId::get), count)
-    })
+    // SAFETY: the caller keeps the rule for lists.
+    unsafe { write_ids(world, World::agent_ids, (ids, capacity), count) }
 }
 
 /// Lists the bodies that the last step, or a call since the step before it, may have moved. It
@@ -72,11 +79,8 @@ pub unsafe extern "C" fn isostep_world_moved_bodies(
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> IsostepStatus {
-    read(world, |world| {
-        // SAFETY: the caller keeps the rule for lists.
-        let room = unsafe { Room::new("ids", ids, capacity) }?;
-        room.write_counted(world.moved_bodies().into_iter().map(BodyId::get), count)
-    })
+    // SAFETY: the caller keeps the rule for lists.
+    unsafe { write_ids(world, World::moved_bodies, (ids, capacity), count) }
 }
 
 /// Reads the poses of `count` bodies, characters or agents.

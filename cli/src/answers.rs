@@ -27,6 +27,7 @@ impl From<Answer> for Record {
                 normal: normal.to_f64(),
             },
             Answer::Bodies(ids) => Self::Bodies { ids: ids.iter().map(|id| id.get()).collect() },
+            _ => unreachable!("every kind of answer has a record"),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The deepest overlap among upright cylinders, found in time proportional to their number.
 
-use isostep::math::{Float32, Position};
+use isostep::math::{Distance, Position};
 
 #[derive(Clone, Copy)]
 pub struct Size {
-    pub radius: Float32,
-    pub height: Float32,
+    pub radius: Distance,
+    pub height: Distance,
 }
 
 const NONE: u32 = u32::MAX;

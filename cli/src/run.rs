@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use indicatif::{HumanCount, ProgressBar};
 use isostep::{Tuning, World};
 use isostep_scene::Simulation;
@@ -17,6 +17,7 @@ use crate::destination::Outputs;
 use crate::progress;
 use crate::start::{Start, StartArgs};
 use crate::states::Recorder;
+use crate::status;
 use crate::stored::Save;
 use crate::trace::Tracer;
 
@@ -65,7 +66,14 @@ pub fn run(args: &Args) -> Result<()> {
     let recorder = args.states.as_deref().map(Recorder::create).transpose()?;
     let stdout_has_states = recorder.as_ref().is_some_and(Recorder::is_on_stdout);
     let bar = if stdout_has_states { ProgressBar::hidden() } else { progress::frames(frames) };
-    let tally = simulate(&mut simulation, frames, (recorder, args.every), tracer, bar)?;
+    let has_several = [&args.states, &args.save, &args.trace].into_iter().flatten().count() > 1;
+    let tally = match simulate(&mut simulation, frames, (recorder, args.every), tracer, bar) {
+        // As a plain error, since success would say that the other files are there.
+        Err(error) if has_several && status::reader_has_left(&error) => {
+            bail!("{error:#}; the run stopped there, so the other outputs were not written")
+        }
+        outcome => outcome?,
+    };
     if let Some(save) = save {
         let whole = simulation.world().snapshot();
         save.write(&if args.embed_geometry { whole } else { whole.without_geometry() })?;
@@ -180,12 +188,11 @@ fn summarise(
 ) -> io::Result<()> {
     writeln!(out, "scene            {name}")?;
     writeln!(out, "bodies           {}", HumanCount(world.body_count() as u64))?;
-    let sets = world.particle_set_ids().into_iter().flat_map(|id| world.particle_set(id));
     let counts = [
-        ("characters", world.character_ids().len()),
+        ("characters", world.character_count()),
         ("agents", world.agent_count()),
         ("joints", world.joint_count()),
-        ("particles", sets.map(|set| set.len()).sum()),
+        ("particles", world.particle_count()),
     ];
     for (name, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
         writeln!(out, "{name:<16} {}", HumanCount(count as u64))?;

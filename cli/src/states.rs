@@ -166,8 +166,8 @@ impl JointRecord {
         Ok(Self {
             id: id.get(),
             coordinate: joint.coordinate().to_f64(),
-            force: joint.force().map(|part| part.to_f64()),
-            torque: joint.torque().map(|part| part.to_f64()),
+            force: joint.force().to_f64(),
+            torque: joint.torque().to_f64(),
         })
     }
 }

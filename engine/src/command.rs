@@ -42,11 +42,19 @@ pub enum Applied {
     Merged(IdMap),
 }
 
+/// What a constructor takes for an argument that is stored as this type.
+macro_rules! parameter {
+    (Number) => { impl Into<Number> };
+    (Vector) => { impl Into<Vector> };
+    (Quaternion) => { impl Into<Quaternion> };
+    ($kind:ident) => { $kind };
+}
+
 /// Each line is the tag that is stored, the method and its arguments, and what it makes. Those after
 /// the divide have their constructors written out.
 macro_rules! commands {
     (
-        $($tag:literal $name:ident($($argument:ident: $kind:ty),*) $(-> $made:ident)?;)*
+        $($tag:literal $name:ident($($argument:ident: $kind:ident),*) $(-> $made:ident)?;)*
         ===
         $($own_tag:literal $own:ident($($part:ident: $part_kind:ty),*) $(-> $own_made:ident)?;)*
     ) => {
@@ -62,7 +70,7 @@ macro_rules! commands {
         impl Command {
             $(
                 #[doc = concat!("As [`World::", stringify!($name), "`].")]
-                pub fn $name($($argument: impl Into<$kind>),*) -> Self {
+                pub fn $name($($argument: parameter!($kind)),*) -> Self {
                     Self(Call::$name($($argument.into()),*))
                 }
             )*
@@ -114,18 +122,16 @@ commands! {
     21 set_shape(shape: ShapeId, def: ShapeDef);
     22 remove_shape(shape: ShapeId);
     23 set_half_extents(shape: ShapeId, half_extents: Vector);
-    24 set_local_center(shape: ShapeId, center: Vector);
+    24 set_local_position(shape: ShapeId, position: Vector);
     25 set_local_rotation(shape: ShapeId, rotation: Quaternion);
     26 set_material(shape: ShapeId, material: Material);
     27 set_filter(shape: ShapeId, filter: Filter);
     28 add_joint(def: JointDef) -> Joint;
     29 set_joint(joint: JointId, def: JointDef);
-    30 set_motor(joint: JointId, motor: Option<Motor>);
     31 remove_joint(joint: JointId);
     32 add_particle_set(def: ParticleSetDef) -> Body;
     33 remove_particle_set(set: BodyId);
     34 add_particle(set: BodyId, def: ParticleDef) -> Particle;
-    35 remove_particles(particles: Vec<ParticleId>);
     36 set_particle_position(particle: ParticleId, position: Vector);
     37 set_particle_velocity(particle: ParticleId, velocity: Vector);
     38 set_particle_mass(particle: ParticleId, mass: Number);
@@ -133,13 +139,15 @@ commands! {
     40 part_particles(a: ParticleId, b: ParticleId);
     41 attach_particle(particle: ParticleId, body: BodyId, link: LinkDef);
     42 detach_particle(particle: ParticleId, body: BodyId);
-    43 set_wind(set: BodyId, wind: Option<Vector>);
     44 set_rules(rules: Rules);
     48 add_character(def: CharacterDef) -> Body;
     49 jump(character: BodyId, speed: Number);
     51 add_agent(def: AgentDef) -> Body;
     52 set_agent_speed(agent: BodyId, speed: Number);
     ===
+    30 set_motor(joint: JointId, motor: Option<Motor>);
+    35 remove_particles(particles: Vec<ParticleId>);
+    43 set_air(set: BodyId, wind: Option<Vector>);
     45 steer(body: BodyId, velocity: [Number; 2]);
     46 set_random(random: Random);
     47 merge_snapshot(other: Box<Snapshot>) -> Merged;
@@ -165,6 +173,26 @@ impl World {
 }
 
 impl Command {
+    /// As [`World::set_motor`].
+    pub fn set_motor(joint: JointId, motor: Option<Motor>) -> Self {
+        Self(Call::set_motor(joint, motor))
+    }
+
+    /// As [`World::remove_particles`].
+    pub fn remove_particles(particles: impl IntoIterator<Item = ParticleId>) -> Self {
+        Self(Call::remove_particles(particles.into_iter().collect()))
+    }
+
+    /// As [`World::set_wind`].
+    pub fn set_wind(set: BodyId, wind: impl Into<Vector>) -> Self {
+        Self(Call::set_air(set, Some(wind.into())))
+    }
+
+    /// As [`World::remove_air`].
+    pub fn remove_air(set: BodyId) -> Self {
+        Self(Call::set_air(set, None))
+    }
+
     /// As [`World::steer`].
     pub fn steer(body: BodyId, velocity: [impl Into<Number>; 2]) -> Self {
         Self(Call::steer(body, velocity.map(Into::into)))

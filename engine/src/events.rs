@@ -13,6 +13,21 @@ use crate::{BodyId, JointId};
 /// For each collision pass in turn come its ends and then its begins, each ordered by `(a, b)`.
 /// Exits from sensors follow, then entries, likewise ordered; then breaks by joint; then arrivals by
 /// agent; and last range events by body.
+///
+/// ```
+/// # use isostep::{Event, Rules, World};
+/// # let mut world = World::new(Rules::default())?;
+/// world.step()?;
+/// // A copy, since the loop changes the world.
+/// for event in world.events().to_vec() {
+///     match event {
+///         Event::ContactBegin { a, b, .. } => println!("{a} hit {b}"),
+///         Event::SensorEnter { b, .. } if world.contains(b) => world.remove_body(b)?,
+///         _ => {}
+///     }
+/// }
+/// # Ok::<(), isostep::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Event {

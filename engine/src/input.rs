@@ -216,6 +216,28 @@ pub(crate) fn each<T, U>(
     items.into_iter().enumerate().map(numbered).collect()
 }
 
+/// As [`each`], for at most `most` items. A longer list is refused unread if it tells its length,
+/// and otherwise at the first item too many.
+pub(crate) fn at_most<T, U>(
+    (field, most): (&'static str, usize),
+    items: impl IntoIterator<Item = T>,
+    convert: impl Fn(T) -> Result<U, Error>,
+) -> Result<Vec<U>, Error> {
+    let mut items = items.into_iter();
+    let count = match items.size_hint() {
+        (least, bound) if least > most => bound.filter(|&bound| bound == least),
+        _ => {
+            let converted = each(items.by_ref().take(most), convert)?;
+            if converted.len() < most || items.next().is_none() {
+                return Ok(converted);
+            }
+            None
+        }
+    };
+    let given = count.map_or(String::new(), |count| format!(", not {count}"));
+    Err(Error::invalid(field, format!("must number at most {most}{given}")))
+}
+
 /// An error, as that of one item of a list.
 #[cold]
 pub(crate) fn in_item(error: Error, index: usize) -> Error {

@@ -19,6 +19,19 @@
 //! # Ok::<(), isostep::Error>(())
 //! ```
 //!
+//! | For | Start at |
+//! |---|---|
+//! | Bodies and shapes | [`World`], [`Rules`], [`BodyDef`], [`ShapeDef`], [`Event`] |
+//! | Joints, cloth and rope | [`JointDef`], [`ParticleSetDef`] |
+//! | Players and crowds | [`CharacterDef`], [`AgentDef`] |
+//! | Rays, casts and overlaps | [`Query`], [`CollisionWorld`] |
+//! | A game loop, and drawing | [`Runner`], [`AsyncRunner`], [`World::interpolate`], [`ShapeView`] |
+//! | Rollback, saving and replays | [`Checkpoint`], [`Snapshot`], [`Command`], [`Recorder`], [`Replay`] |
+//!
+//! A `…Def` describes something, an `…Id` names it once it is added, and a view such as [`Body`] reads
+//! it. Arguments take plain numbers and arrays. Results are the exact types of [`math`], whose
+//! `to_f64` gives plain numbers back.
+//!
 //! Units are metres, kilograms, seconds and radians. A call that returns an error has changed
 //! nothing.
 #![forbid(unsafe_code)]
@@ -39,6 +52,8 @@ mod poses;
 mod replay;
 mod rules;
 mod runner;
+#[cfg(feature = "serde")]
+mod serialization;
 mod shards;
 mod snapshot;
 mod step;
@@ -49,8 +64,8 @@ mod world;
 pub use agents::AgentDef;
 pub use characters::{Character, CharacterController, CharacterDef, Ground};
 pub use collision::{
-    BroadPhase, Cluster, CollisionWorld, Combine, Contact, Filter, Geometry, HeightField, Hit,
-    Hull, Material, Mesh, Query, Sdf, ShapeDef, ShapeView, Triangles,
+    Cluster, CollisionWorld, Combine, Contact, Filter, Geometry, HeightField, Hit, Hull, Material,
+    Mesh, Query, Sdf, ShapeDef, ShapeView, Triangles,
 };
 pub use command::{Applied, Command};
 pub use dynamics::{Axes, BodyDef, BodyKind, JointDef, JointKind, MassDef, Motor};
@@ -67,5 +82,5 @@ pub use rules::Rules;
 pub use runner::{AsyncDef, AsyncRunner, PoseReader, Published, Reply, Runner, StepReport};
 pub use snapshot::{Delta, Diff, Difference, Snapshot};
 pub use step::Counters;
-pub use tuning::Tuning;
+pub use tuning::{BroadPhase, Tuning};
 pub use world::{Agent, Body, Checkpoint, IdMap, Island, Joint, ParticleSet, World};

@@ -19,7 +19,7 @@ use crate::{Combine, Error, input};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Rules {
-    gravity: Vector,
+    pub(crate) gravity: Vector,
     hz: u32,
     substeps: u32,
     collision_passes: u32,

@@ -4,7 +4,20 @@ use isostep_kernels::convert::float;
 use isostep_math::lanes::Backend;
 use isostep_math::{Float32, Random};
 
-use crate::BroadPhase;
+/// How pairs of shapes are searched for. Each finds the same pairs, and so gives the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BroadPhase {
+    /// Trees of boxes that persist, so that only shapes which moved far search. The fastest.
+    #[default]
+    Tree,
+    /// Every shape against every other.
+    BruteForce,
+    /// Sweep and prune along the axis of widest spread.
+    SweepAndPrune,
+    /// A k-d tree, built anew for each search.
+    KdTree,
+}
 
 /// How a step divides its work. No value here changes a bit of any result, and neither does the
 /// thread count.

@@ -201,7 +201,7 @@ fn the_hash_and_a_body_read_the_same_in_every_mode() {
     let mut read = || {
         let body = world.body(BODY).unwrap();
         let rates = (body.velocity(), body.angular_velocity());
-        (world.hash(), body.position(), body.rotation(), rates, body.mass().to_bits())
+        (world.hash(), body.position(), body.rotation(), rates, body.mass().get().to_bits())
     };
     for &(mode, bits) in MODES {
         assert_eq!(under(bits, &mut read), read(), "{mode}");

@@ -2,13 +2,13 @@
 
 use isostep::{BodyId, Hit, Rules, World};
 
-use crate::definitions::{Builder, refusal};
+use crate::building::{Builder, Workshop, filter, refusal, shape_refusal};
 use crate::description::{Query, Question};
 use crate::place::Fault;
-use crate::workshop::{Workshop, filter, shape_refusal};
 
 /// What one of a scene's queries found.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Answer {
     /// The nearest hit of a `ray`, `cast` or `closest` query, if there is one.
     Nearest(Option<Hit>),

@@ -1,6 +1,6 @@
 //! Scene files and built-in scenes for Isostep.
 //!
-//! A [`Scene`] is a plain description, read from TOML or JSON or made by a [`Builtin`]. A
+//! A [`Scene`] is read from TOML or JSON or made by a [`Builtin`]. A
 //! [`Simulation`] builds its world, plays its commands and answers its queries. [`import`] reads
 //! meshes and terrain, with or without a scene.
 //!
@@ -20,30 +20,29 @@
 #![forbid(unsafe_code)]
 
 mod answers;
+mod building;
 mod builtin;
-mod definitions;
 mod description;
 mod error;
 mod file;
 pub mod import;
-mod joining;
-mod peopling;
 mod place;
 mod scene;
 mod shared;
 mod simulation;
 mod spelling;
 mod text;
-mod weaving;
-mod workshop;
 
 pub use answers::Answer;
 pub use builtin::Builtin;
+// The benchmarks read these, to give other engines the same scenes.
+#[doc(hidden)]
 pub use description::{
     Agent, Body, Character, Door, Geometry, Joint, Kind, ParticleSet, Shape, Sheet,
 };
 pub use error::Error;
 pub use file::Format;
 pub use scene::Scene;
+#[doc(hidden)]
 pub use shared::Shared;
 pub use simulation::Simulation;

@@ -41,7 +41,13 @@ impl fmt::Display for Place {
 /// Text from a file, made short and printable enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 48;
-    let mut shown: String = text.chars().take(LONGEST).flat_map(char::escape_debug).collect();
+    let mut shown = String::new();
+    for letter in text.chars().take(LONGEST) {
+        match letter {
+            '"' | '\'' | '\\' => shown.push(letter),
+            _ => shown.extend(letter.escape_debug()),
+        }
+    }
     if text.chars().nth(LONGEST).is_some() {
         shown.push_str("...");
     }

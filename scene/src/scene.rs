@@ -5,19 +5,28 @@ use std::sync::Arc;
 
 use isostep::Rules;
 
+use crate::building::{self, Workshop};
 use crate::builtin::Builtin;
-use crate::definitions;
 use crate::description::{Agent, Body, Character, Contents, Joint, ParticleSet};
 use crate::error::Error;
 use crate::file::{Format, Library, Source};
 use crate::place::Fault;
-use crate::workshop::Workshop;
 
 /// A world's rules, what is in it, the commands to give, and what to ask at the end.
 ///
 /// Reading a scene checks its form and its ids, and reads the files that it names. Whether each
 /// value is in range is judged when a [`Simulation`](crate::Simulation) is built from it.
 /// Simulations of one scene share their large geometry.
+///
+/// ```
+/// use isostep_scene::{Format, Scene, Simulation};
+///
+/// let text = r#"body = [{ position = [0, 9, 0], shape = [{ type = "sphere", radius = 1 }] }]"#;
+/// let scene = Scene::parse("level.toml", text, Format::Toml)?; // or Scene::load(path)?
+/// let world = Simulation::new(&scene)?.into_world();
+/// assert_eq!(world.body_count(), 1);
+/// # Ok::<(), isostep_scene::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) origin: Origin,
@@ -88,14 +97,18 @@ impl Scene {
         self.contents.settings.hz
     }
 
+    /// All of the world's rules, as the engine takes them.
+    pub fn rules(&self) -> Rules {
+        building::rules(&self.contents.settings)
+    }
+}
+
+/// The description, for this workspace's tools. It is no part of the public interface.
+#[doc(hidden)]
+impl Scene {
     /// Gravity, in metres a second squared.
     pub fn gravity(&self) -> [f64; 3] {
         self.contents.settings.gravity
-    }
-
-    /// All of the world's rules, as the engine takes them.
-    pub fn rules(&self) -> Rules {
-        definitions::rules(&self.contents.settings)
     }
 
     /// The bodies, in the order written.

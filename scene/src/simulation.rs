@@ -1,14 +1,14 @@
 //! [`Simulation`]: a world made from a scene, and the commands and steering still to be given to it.
 
+use std::fmt;
 use std::io::Write;
 
 use isostep::{BodyId, Command as Call, JointId, Recorder, Rules, Snapshot, World};
 
 use crate::answers::{self, Answer, Asking};
-use crate::definitions;
+use crate::building;
 use crate::description::{Action, Command, Door, JointAction, Order};
 use crate::error::Error;
-use crate::joining;
 use crate::place::Fault;
 use crate::scene::{Origin, Scene};
 
@@ -51,7 +51,7 @@ impl Simulation {
     pub fn with_rules(scene: &Scene, rules: Rules) -> Result<Self, Error> {
         let queries = answers::prepare(&scene.contents.queries, &scene.workshop);
         let queries = queries.map_err(|fault| scene.origin.error(fault))?;
-        let world = definitions::world(rules, &scene.contents, &scene.workshop);
+        let world = building::world(rules, &scene.contents, &scene.workshop);
         let walkers = scene.bodies().iter().enumerate().filter_map(|(index, body)| {
             Some(Walker { id: BodyId::new(body.id), index, steer: body.steer? })
         });
@@ -76,7 +76,13 @@ impl Simulation {
         &mut self.world
     }
 
+    /// Gives up the world, to be used as a level. The scene's commands and steering stop with this.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     /// The door that the agents press through, in a built-in scene that has one.
+    #[doc(hidden)]
     pub fn door(&self) -> Option<Door> {
         self.door
     }
@@ -164,11 +170,17 @@ impl Simulation {
             // A walker that has been removed needs no more steering.
             if self.world.body(id).is_ok() {
                 hand(&mut self.world, &Call::steer(id, steer)).map_err(|error| {
-                    definitions::reason(&error).within("steer").within_entry("body", index)
+                    building::reason(&error).within("steer").within_entry("body", index)
                 })?;
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Simulation").field("world", &self.world).finish_non_exhaustive()
     }
 }
 
@@ -178,16 +190,16 @@ fn obey(world: &mut World, hand: Hand<'_>, order: Order) -> Result<(), Fault> {
             let call = call(world, BodyId::new(id), action);
             hand(world, &call).map_err(|error| {
                 let key = if error.field() == Some("body") { "body" } else { "value" };
-                definitions::reason(&error).within(key)
+                building::reason(&error).within(key)
             })
         }
         // It has broken, which the scene's author had no way to foresee.
         Order::Joint(id, _) if world.joint(JointId::new(id)).is_err() => Ok(()),
         Order::Joint(id, JointAction::Remove) => hand(world, &Call::remove_joint(JointId::new(id)))
-            .map_err(|error| definitions::refusal(&error)),
+            .map_err(|error| building::refusal(&error)),
         Order::Joint(id, JointAction::SetMotor(motor)) => {
-            hand(world, &Call::set_motor(JointId::new(id), motor.map(joining::motor_def)))
-                .map_err(|error| joining::motor_fault(&error, motor).within("value"))
+            hand(world, &Call::set_motor(JointId::new(id), motor.map(building::motor_def)))
+                .map_err(|error| building::motor_fault(&error, motor).within("value"))
         }
     }
 }

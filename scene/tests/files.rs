@@ -179,12 +179,39 @@ fn a_wrong_value_is_placed_and_explained() {
 }
 
 #[test]
+fn common_slips_of_syntax_come_with_their_remedy() {
+    for path in [r"maps\hill.asc", r"C:\Users\me", r"maps\uplands.asc"] {
+        assert_refused(toml(&format!("\nfile = \"{path}\"")), 2, "", r"write / or \\ for \");
+    }
+    assert_refused(json(r#"{"file": "maps\hill.asc"}"#), 1, "", r#""maps\hill.asc"}`; between"#);
+    assert_refused(json("// A level\n{}"), 1, "", "JSON has no comments");
+    assert_refused(json("{\"body\": [],\n}"), 2, "", "no comma after the last item");
+    assert_refused(toml("type = “box”"), 1, "", "straight quotes");
+    assert_refused(toml("margin = −1"), 1, "", "a plain -");
+    assert_refused(toml("hz =\u{a0}1"), 1, "", "plain spaces");
+}
+
+#[test]
 fn json_mistakes_that_other_readers_pass_over_are_refused() {
     assert_refused(json("{\"world\": {\"hz\": 30,\n\"hz\": 60}}"), 2, "world.hz", "twice");
     assert_refused(json("{\"body\": [],\n\"body\": []}"), 2, "body", "twice");
     assert_refused(json(r#"{"world": {"margin": null}}"#), 1, "world.margin", "found null");
     assert_refused(json(r#"{"world": {"margin": 1e999}}"#), 1, "world.margin", "finite");
     assert_refused(json("{\"world\":\n{\"margin\": 0,5}}"), 2, "", "with a point");
+}
+
+#[test]
+fn a_short_file_cannot_ask_for_more_memory_than_there_is() {
+    let cloth =
+        "[[cloth]]\norigin = [0, 0, 0]\nu = [9, 0, 0]\nv = [0, 0, 9]\nresolution = [4096, 2048]\n";
+    assert_eq!(toml(&cloth.repeat(2)).unwrap().particle_sets().count(), 2);
+    assert_refused(toml(&cloth.repeat(3)), 11, "cloth[2]", "more than 16777216 particles");
+
+    let ball = "[[body]]\nshape = [{ type = 'sphere', radius = 1 }]\n";
+    assert_eq!(toml(&ball.repeat(4096)).unwrap().bodies().len(), 4096);
+    assert_refused(toml(&ball.repeat(4097)), 8193, "body[4096].position", "its own position");
+    let ghosts = ball.replace("radius", "group = 1, radius").repeat(4097);
+    assert_eq!(toml(&ghosts).unwrap().bodies().len(), 4097);
 }
 
 #[test]
@@ -233,7 +260,11 @@ fn a_long_toml_file_reads_as_one_document() {
     let mut text = String::new();
     for id in 1..=count {
         // The shape comes after the command on purpose: it still belongs to the body.
-        writeln!(text, "[[body]]\nid = {id}\n[[command]]\nframe = 0\ntype = 'remove'").unwrap();
+        writeln!(
+            text,
+            "[[body]]\nid = {id}\nposition = [{id}, 0, 0]\n[[command]]\nframe = 0\ntype = 'remove'"
+        )
+        .unwrap();
         writeln!(text, "body = {id}\n[[body.shape]]\ntype = 'sphere'\nradius = {id}").unwrap();
     }
     text += "[world]\nframes = 9\n";
@@ -244,7 +275,7 @@ fn a_long_toml_file_reads_as_one_document() {
     }
 
     let broken = |to| toml(&text.replace("radius = 4000\n", to));
-    assert_refused(broken("radius = true\n"), 9 * 4000, "body[3999].shape[0].radius", "true");
-    assert_refused(broken("radius = = 1\n"), 9 * 4000, "", "invalid TOML");
-    assert_refused(toml(&format!("[world]\n{text}")), 9 * count + 2, "world", "twice");
+    assert_refused(broken("radius = true\n"), 10 * 4000, "body[3999].shape[0].radius", "true");
+    assert_refused(broken("radius = = 1\n"), 10 * 4000, "", "invalid TOML");
+    assert_refused(toml(&format!("[world]\n{text}")), 10 * count + 2, "world", "twice");
 }

@@ -99,6 +99,7 @@ impl Fold {
                 let numbers = [place, hit.point.to_f64(), hit.normal.to_f64()];
                 numbers.as_flattened().iter().for_each(|number| self.bytes(&number.to_le_bytes()));
             }
+            _ => panic!("{answer:?} is not hashed"),
         }
     }
 

@@ -173,7 +173,7 @@ fn a_value_that_the_engine_refuses_is_traced_to_its_line() {
         ("radius = 1", "radius = -1", 12, "body[1].shape[0].radius"),
         ("[2, 0, 0]", "[1e9, 0, 0]", 17, "command[0].value"),
     ] {
-        let error = run(&text.replace(from, to), 2).err().expect(to);
+        let error = run(&text.replace(from, to), 2).expect_err(to);
         assert_eq!((error.line(), error.place()), (Some(line), Some(place)), "{error}");
     }
 }

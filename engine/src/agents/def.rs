@@ -179,11 +179,8 @@ pub(crate) fn check_route(
         let [x, _, z] = input::position(field, [x, Number::new(0.0), z].into())?.raw();
         Ok([x, z])
     };
-    let mut points = input::each(via, |waypoint| point("via", waypoint))?;
-    if points.len() as u64 > MOST_WAYPOINTS {
-        let reason = format!("must have at most {MOST_WAYPOINTS} waypoints, not {}", points.len());
-        return Err(Error::invalid("via", reason));
-    }
+    let most = ("via", MOST_WAYPOINTS as usize);
+    let mut points = input::at_most(most, via, |waypoint| point("via", waypoint))?;
     points.push(point("goal", goal)?);
     Ok(points.into())
 }

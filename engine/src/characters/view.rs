@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isostep_math::{Distance, Float32, Position, Velocity};
+use isostep_math::{Distance, Mass, Position, Velocity};
 
 use super::Walker;
 use super::walker::Ground;
@@ -43,9 +43,9 @@ impl<'a> Character<'a> {
         self.walker.build.height()
     }
 
-    /// In kilograms. Its body, being kinematic, has none.
-    pub fn mass(&self) -> Float32 {
-        self.walker.build.mass
+    /// What it weighs on a dynamic body. Its own body, being kinematic, has no mass.
+    pub fn mass(&self) -> Mass {
+        Mass::new(self.walker.build.mass)
     }
 
     /// Whether it has a footing. One that was just added or moved has none until the next step.

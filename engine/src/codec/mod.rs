@@ -5,8 +5,6 @@
 
 mod container;
 mod numbers;
-#[cfg(feature = "serde")]
-mod serialization;
 mod shown;
 
 pub(crate) use container::{FORMAT_VERSION, Format};

@@ -9,12 +9,23 @@ use crate::{Error, input};
 
 /// Which shapes collide: two do if each one's layers meet the other's mask, unless they share a
 /// group other than zero.
+///
+/// ```
+/// # use isostep::{Filter, ShapeDef};
+/// const LEVEL: u32 = 1;
+/// const DEBRIS: u32 = 2;
+/// let chip = ShapeDef::sphere(0.05).filter(Filter::default().layers(DEBRIS).mask(LEVEL));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
+#[non_exhaustive]
 pub struct Filter {
-    layers: u32,
-    mask: u32,
-    group: u32,
+    /// A bit for each layer that the shape is in.
+    pub layers: u32,
+    /// A bit for each layer that the shape collides with.
+    pub mask: u32,
+    /// Shapes of one group never collide, unless it is 0.
+    pub group: u32,
 }
 
 record!(Filter { layers, mask, group });
@@ -26,17 +37,17 @@ impl Default for Filter {
 }
 
 impl Filter {
-    /// A bit for each layer that the shape is in. Default 1.
+    /// With these layers. Default 1.
     pub const fn layers(self, layers: u32) -> Self {
         Self { layers, ..self }
     }
 
-    /// A bit for each layer that the shape collides with. Default all.
+    /// With this mask. Default all.
     pub const fn mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }
 
-    /// Shapes of one group never collide. Default 0, which is no group.
+    /// In this group. Default 0, which is no group.
     pub const fn group(self, group: u32) -> Self {
         Self { group, ..self }
     }

@@ -11,7 +11,7 @@ use isostep_math::{Distance, Float32, Number, Offset, Vector};
 
 use super::GeometryName;
 use super::library::Source;
-use crate::input::each;
+use crate::input::at_most;
 use crate::{Error, input};
 
 /// A convex hull. Clones share it.
@@ -32,7 +32,7 @@ impl Hull {
     /// If a point is out of range, or the points span no volume.
     pub fn new(points: impl IntoIterator<Item: Into<Vector>>) -> Result<Self, Error> {
         input::check_float_environment()?;
-        Ok(Self(Arc::new(hull::Hull::new(&offsets("points", points)?)?)))
+        Ok(Self(Arc::new(hull::Hull::new(&offsets(("points", hull::MOST_POINTS), points)?)?)))
     }
 
     /// Its corners.
@@ -45,6 +45,13 @@ impl Hull {
 ///
 /// On a dynamic body it must be closed. It then has the mass properties of the solid inside, and
 /// collides through a distance field that is baked when it is first needed.
+///
+/// ```
+/// # use isostep::{Mesh, ShapeDef};
+/// let ramp = Mesh::new([[0, 0, 0], [0, 0, 2], [4, 1, 2], [4, 1, 0]], [[0, 1, 2], [0, 2, 3]])?;
+/// let shape = ShapeDef::mesh(&ramp).friction(0.8);
+/// # Ok::<(), isostep::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Mesh(Arc<Bakeable>);
 
@@ -64,7 +71,9 @@ impl Mesh {
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, Error> {
         input::check_float_environment()?;
-        Self::exact(offsets("vertices", vertices)?, triangles.into_iter().collect())
+        let most = triangles::Mesh::MOST;
+        let triangles = at_most(("triangles", most), triangles, Ok)?;
+        Self::exact(offsets(("vertices", most), vertices)?, triangles)
     }
 
     fn exact(vertices: Vec<Offset>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
@@ -118,9 +127,10 @@ impl HeightField {
         input::check_float_environment()?;
         let [dx, dz] = cell_size.map(|size| input::size("cell_size", size.into()));
         let (cell, limit) = ([dx?, dz?], input::EXTENT_LIMIT);
-        let heights = each(heights, |height| {
-            height.map(|y| input::distance("heights", y.into(), -limit..=limit)).transpose()
-        })?;
+        let heights =
+            at_most(("heights", triangles::HeightField::MOST_SAMPLES), heights, |height| {
+                height.map(|y| input::distance("heights", y.into(), -limit..=limit)).transpose()
+            })?;
         Ok(Self(Arc::new(triangles::HeightField::new(columns, heights, cell)?)))
     }
 }
@@ -141,7 +151,8 @@ impl Cluster {
     ) -> Result<Self, Error> {
         input::check_float_environment()?;
         let radius = input::radius(radius.into())?;
-        Ok(Self(Arc::new(volume::Cluster::new(offsets("points", points)?, radius)?)))
+        let points = offsets(("points", volume::MOST_PARTICLES), points)?;
+        Ok(Self(Arc::new(volume::Cluster::new(points, radius)?)))
     }
 
     /// Its particles' centres, as they were given.
@@ -178,7 +189,9 @@ impl Sdf {
     ) -> Result<Self, Error> {
         input::check_float_environment()?;
         let voxel = input::size("voxel_size", voxel_size.into())?;
-        let samples = each(samples, |sample| input::scalar("samples", sample.into(), -1e6..=1e6))?;
+        let samples = at_most(("samples", volume::MOST_SAMPLES), samples, |sample| {
+            input::scalar("samples", sample.into(), -1e6..=1e6)
+        })?;
         Self::sampled(counts, voxel, samples)
     }
 
@@ -204,10 +217,10 @@ impl Sdf {
 }
 
 fn offsets(
-    field: &'static str,
+    (field, most): (&'static str, usize),
     points: impl IntoIterator<Item: Into<Vector>>,
 ) -> Result<Vec<Offset>, Error> {
-    each(points, |point| input::local(field, point.into()))
+    at_most((field, most), points, |point| input::local(field, point.into()))
 }
 
 macro_rules! shared {

@@ -29,7 +29,6 @@ pub(crate) use index::Index;
 pub(crate) use library::{GeometryName, Library};
 pub use material::{Combine, Material};
 pub(crate) use material::{combined, mean_friction};
-pub use pairs::BroadPhase;
 pub(crate) use pairs::{Candidate, Pairs};
 pub(crate) use proxies::{Moves, Proxies, Proxy, coarse};
 pub use query::{Hit, Query};

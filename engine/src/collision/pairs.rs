@@ -13,28 +13,13 @@ use rustc_hash::FxHashSet;
 use super::{Colliders, Proxies};
 use crate::shards::Shards;
 use crate::tracked::Tracked;
-use crate::tuning::Tune;
+use crate::tuning::{BroadPhase, Tune};
 
 /// How many candidates early their boxes are fetched.
 const LOOK_AHEAD: usize = 16;
 
 /// Changes to the known pairs that are worth a task.
 const KNOWN_GRAIN: usize = 256;
-
-/// How pairs of shapes are searched for. Each finds the same pairs, and so gives the same bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BroadPhase {
-    /// Trees of boxes that persist, so that only shapes which moved far search. The fastest.
-    #[default]
-    Tree,
-    /// Every shape against every other.
-    BruteForce,
-    /// Sweep and prune along the axis of widest spread.
-    SweepAndPrune,
-    /// A k-d tree, built anew for each search.
-    KdTree,
-}
 
 impl BroadPhase {
     pub(crate) fn method(self) -> Method {

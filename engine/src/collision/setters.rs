@@ -23,12 +23,12 @@ macro_rules! shape_setters {
             ///
             /// # Errors
             /// As for [`set_shape`](Self::set_shape).
-            pub fn set_local_center(
+            pub fn set_local_position(
                 &mut self,
                 shape: ShapeId,
-                center: impl Into<Vector>,
+                position: impl Into<Vector>,
             ) -> Result<(), Error> {
-                self.set_shape(shape, self.shape(shape)?.at(center))
+                self.set_shape(shape, self.shape(shape)?.at(position))
             }
 
             /// Turns a shape within its body's frame.

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use isostep_kernels::shape::Kind;
-use isostep_math::{Distance, Offset, Rotation};
+use isostep_math::{Distance, Float32, Offset, Rotation};
 
 use super::{Cluster, CollisionWorld, HeightField, Hull, Mesh, Sdf, Shape, Shared, Triangles};
-use crate::{Error, ShapeId};
+use crate::{Error, Filter, Material, ShapeId};
 
 impl CollisionWorld {
     /// A shape's geometry, and its place on its body.
@@ -114,6 +114,21 @@ impl<'a> ShapeView<'a> {
     /// Its rotation in its body's frame.
     pub fn rotation(&self) -> Rotation {
         self.shape.rotation
+    }
+
+    /// How it grips and bounces.
+    pub fn material(&self) -> Material {
+        Material::of(self.shape.surface)
+    }
+
+    /// In kg/m³.
+    pub fn density(&self) -> Float32 {
+        self.shape.density
+    }
+
+    /// What it collides with.
+    pub fn filter(&self) -> Filter {
+        self.shape.filter
     }
 
     /// Whether it is a sensor.

@@ -13,7 +13,8 @@ use isostep_schedule::Executor;
 use isostep_schedule::rayon::ThreadPool;
 use rustc_hash::FxHashMap;
 
-use super::{BroadPhase, CAPACITY, Colliders, Combine, Index, Owner, Shape};
+use super::{CAPACITY, Colliders, Combine, Index, Owner, Shape};
+use crate::tuning::BroadPhase;
 use crate::{BodyId, Error, ShapeDef, ShapeId, input};
 
 /// What a box is widened by, in raw units, to hold points that were rounded on their way to it.

@@ -44,6 +44,11 @@ impl Axes {
     /// All three.
     pub const ALL: Self = Self(7);
 
+    /// Whether it has every one of these axes.
+    pub const fn contains(self, axes: Self) -> bool {
+        self.0 & axes.0 == axes.0
+    }
+
     /// `inside` for the axes in the set, and the given components for the rest.
     #[inline]
     pub(crate) fn replace<T: Copy>(self, components: [T; 3], inside: T) -> [T; 3] {

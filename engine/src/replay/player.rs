@@ -12,6 +12,7 @@ use crate::{Command, Error, SIMULATION_VERSION, Snapshot, StateHash, World};
 /// Plays what a [`Recorder`](crate::Recorder) wrote, and checks every frame against its hash.
 ///
 /// It holds the world, the geometry and eight bytes a frame, and reads the rest as it goes.
+/// `Recorder` has an example.
 pub struct Replay<R> {
     file: File<R>,
     contents: Contents,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use isostep_kernels::convert::{metres, raw_distance};
 use isostep_kernels::crowd::{Profile, Stride};
-use isostep_math::{Float32, Number, Position, Vector, Velocity};
+use isostep_math::{Distance, Mass, Number, Position, Speed, Vector, Velocity};
 
 use super::World;
 use crate::agents::{check_preferred, check_route, check_speed};
@@ -254,24 +254,24 @@ impl Agent<'_> {
         velocity_of(self.stride)
     }
 
-    /// In metres.
-    pub fn radius(&self) -> Float32 {
-        self.profile.radius
+    /// The radius of its cylinder.
+    pub fn radius(&self) -> Distance {
+        Distance::from_raw(raw_distance(self.profile.radius))
     }
 
-    /// In metres.
-    pub fn height(&self) -> Float32 {
-        self.profile.height
+    /// From its feet to the top of its head.
+    pub fn height(&self) -> Distance {
+        Distance::from_raw(raw_distance(self.profile.height))
     }
 
     /// See [`AgentDef::speed`].
-    pub fn speed(&self) -> Float32 {
-        self.profile.speed
+    pub fn speed(&self) -> Speed {
+        Speed::from_raw(raw_distance(self.profile.speed))
     }
 
-    /// In kilograms.
-    pub fn mass(&self) -> Float32 {
-        self.profile.mass
+    /// What bodies feel of it.
+    pub fn mass(&self) -> Mass {
+        Mass::new(self.profile.mass)
     }
 
     /// Whether it ended the last step standing on something.

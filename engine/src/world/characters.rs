@@ -74,6 +74,11 @@ impl World {
         Ok(Character::new(&self.characters.walkers[self.find_character(character)?]))
     }
 
+    /// The number of characters. Each counts as a body too.
+    pub fn character_count(&self) -> usize {
+        self.characters.len()
+    }
+
     /// Every character's id, rising.
     pub fn character_ids(&self) -> Vec<BodyId> {
         let slots = self.characters.slots.iter();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use isostep_kernels::solver::joint::{JointSpec, coordinate};
-use isostep_math::{Float32, Position};
+use isostep_math::{Float32, Force, Position, Torque};
 
 use super::World;
 use crate::collision::CAPACITY;
@@ -179,15 +179,15 @@ impl<'a> Joint<'a> {
 
     /// The force that it last put on `b` at its anchor, in newtons and world axes, with that of its
     /// limits and motor. `a` feels the opposite.
-    pub fn force(&self) -> [Float32; 3] {
+    pub fn force(&self) -> Force {
         let [x, y, z, _] = self.world.joints.impulses[self.slot].force.to_array();
-        [x, y, z]
+        Force::new(x, y, z)
     }
 
     /// The torque that it last put on `b` besides its [`force`](Self::force), in newton metres.
-    pub fn torque(&self) -> [Float32; 3] {
+    pub fn torque(&self) -> Torque {
         let [x, y, z, _] = self.world.joints.impulses[self.slot].torque.to_array();
-        [x, y, z]
+        Torque::new(x, y, z)
     }
 }
 

@@ -1,10 +1,12 @@
-//! The world: what it holds, and its step. The files beside this one add its other methods.
+//! The world: what it holds, and its settings. The files beside this one add its other methods.
 
+mod advance;
 mod agents;
 mod bodies;
 mod capture;
 mod characters;
 mod checkpoint;
+mod digest;
 mod forces;
 mod islands;
 mod joints;
@@ -19,14 +21,13 @@ mod view;
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use agents::Agent;
 pub use checkpoint::Checkpoint;
 pub use islands::Island;
-use isostep_math::Random;
+use isostep_math::{Random, Vector};
+use isostep_schedule::Graph;
 use isostep_schedule::rayon::ThreadPool;
-use isostep_schedule::{Graph, Partition, Tasks};
 pub use joints::Joint;
 pub use merge::IdMap;
 pub use particle_view::ParticleSet;
@@ -37,23 +38,36 @@ use crate::characters::Characters;
 use crate::collision::{CollisionWorld, Pairs, Proxies, Sensors};
 use crate::dynamics::{Bodies, Contacts, Joints, Sleepers};
 use crate::events::Events;
-use crate::hash::{self, Digest};
 use crate::particles::Sets;
 use crate::rules::Constants;
 use crate::step::{
     self, AgentGrid, AgentMoves, AgentPushes, BoundsCache, CharacterCache, CommandCache,
-    CommitCache, Findings, Frame, FrameParts, Plan, ReachCache, Solved, Starts, SupportCache,
+    CommitCache, Findings, Plan, ReachCache, Solved, Starts, SupportCache,
 };
-use crate::tuning::shuffle;
-use crate::{Counters, Error, Event, Poses, Rules, StateHash, Trace, Tuning, input};
-
-/// A step with less work than this many bodies and contacts is over before a helper could wake.
-const WORTH_SHARING: usize = 768;
+use crate::{Counters, Error, Event, Poses, Rules, Trace, Tuning};
 
 /// Bodies, their shapes and joints, particles, agents, and the rules by which they move.
 ///
 /// The same calls give the same bits whatever the thread count, tuning or platform. So does adding
 /// bodies with given ids in another order, or moving everything by the same offset.
+///
+/// ```
+/// use isostep::{BodyDef, Rules, ShapeDef, World};
+///
+/// let mut world = World::new(Rules::default())?;
+/// let ball = world.add_body(BodyDef::dynamic().at([0, 100, 0]))?;
+/// world.add_shape(ball, ShapeDef::sphere(0.5))?;
+///
+/// let mut twin = world.clone();
+/// twin.set_threads(4)?;
+/// for _ in 0..world.hz() {
+///     world.step()?;
+///     twin.step()?;
+/// }
+/// assert_eq!(world.hash(), twin.hash());
+/// assert!((world.body(ball)?.velocity().y.to_f64() + 9.81).abs() < 0.001);
+/// # Ok::<(), isostep::Error>(())
+/// ```
 pub struct World {
     rules: Rules,
     constants: Constants,
@@ -173,6 +187,11 @@ impl World {
         self.constants.hz
     }
 
+    /// Gravity in m/s², as the rules give it.
+    pub fn gravity(&self) -> Vector {
+        self.rules.gravity
+    }
+
     /// Steps on `threads` threads from now on: the caller's, and helpers in a pool of the world's
     /// own. Any count from 1 to 1,024 is honoured, even above the number of cores. WebAssembly has
     /// no helpers.
@@ -211,105 +230,6 @@ impl World {
     pub fn set_tuning(&mut self, tuning: Tuning) {
         self.collision.set_broad_phase(tuning.broad_phase);
         self.tuning = tuning;
-    }
-
-    /// Advances by one frame.
-    ///
-    /// # Errors
-    /// If the calling thread is not in the default floating-point mode.
-    pub fn step(&mut self) -> Result<(), Error> {
-        input::check_float_environment()?;
-        if let Some(poses) = &mut self.records.poses {
-            poses.begin_step((&self.bodies, &self.agents, &self.sets));
-        }
-        let mut tune = self.tuning.for_frame(self.frame);
-        if tune.drop_caches {
-            self.drop_caches();
-        }
-        self.bodies.tidy();
-        if let Some(seed) = tune.packing.shuffle {
-            shuffle(self.contacts.len(), seed, |first, second| self.contacts.swap(first, second));
-            shuffle(self.bodies.awake.len(), seed, |first, second| {
-                self.bodies.swap_awake(first, second)
-            });
-            shuffle(self.agents.len(), seed, |first, second| self.agents.swap(first, second));
-        }
-        let Counters { joints, particles, .. } = self.counters();
-        let work = self.bodies.awake.len() + self.contacts.len() + 2 * (joints + particles);
-        let work = work + 16 * self.characters.len();
-        let work = work + self.agents.len();
-        let parallel = work >= tune.grain(WORTH_SHARING);
-        let Caches {
-            proxies,
-            pairs,
-            commands,
-            characters: character_cache,
-            bounds,
-            findings,
-            supports,
-            reach,
-            starts,
-            plan,
-            solved,
-            commit,
-            agents: (agent_grid, agent_moves, agent_pushes),
-        } = &mut self.caches;
-        let [free_motion, pack_motion, large_motion] = solved;
-        let frame = Frame::new(FrameParts {
-            rules: &mut self.constants,
-            tuning: &mut tune,
-            frame: &mut self.frame,
-            bodies: &mut self.bodies,
-            colliders: &mut self.collision.colliders,
-            contacts: &mut self.contacts,
-            joints: &mut self.joints,
-            sets: &mut self.sets,
-            characters: &mut self.characters,
-            character_cache,
-            sleepers: &mut self.sleepers,
-            sensors: &mut self.sensors,
-            events: &mut self.events,
-            proxies,
-            pairs,
-            command_cache: commands,
-            bounds_cache: bounds,
-            findings,
-            support_cache: supports,
-            reach_cache: reach,
-            starts,
-            plan,
-            free_motion,
-            pack_motion,
-            large_motion,
-            commit_cache: commit,
-            agents: &mut self.agents,
-            agent_grid,
-            agent_moves,
-            agent_pushes,
-        });
-        let node = |kind: usize, tasks: &Tasks| frame.run(kind, tasks);
-        if self.records.tracing {
-            self.records.trace =
-                Some(self.collision.executor.run_traced(&self.graph, parallel, node));
-        } else {
-            self.collision.executor.run(&self.graph, parallel, node);
-        }
-        self.collision.colliders.index.note_step();
-        self.frame += 1;
-        self.bodies.moves.finish_step();
-        if let Some(poses) = &mut self.records.poses {
-            poses.end_step((&self.bodies, &self.agents, &self.sets), self.frame);
-        }
-        Ok(())
-    }
-
-    fn drop_caches(&mut self) {
-        let asleep = self.sleepers.contacts().map(|contact| &contact.link);
-        let pairs =
-            Pairs::with_contacts(self.contacts.links.iter().chain(asleep).map(|link| link.shapes));
-        self.caches = Caches { pairs, ..Caches::default() };
-        self.sets.all.iter_mut().for_each(|set| set.weave = None);
-        self.collision.colliders.mark_all_stale();
     }
 
     /// How many steps have been taken.
@@ -377,47 +297,6 @@ impl World {
     /// The step's compiled graph in Graphviz's DOT language.
     pub fn graph_dot(&self) -> String {
         self.graph.to_dot()
-    }
-
-    /// The hash of the whole state. Its cost follows the awake bodies, and is shared among threads.
-    pub fn hash(&self) -> StateHash {
-        let Self { bodies, collision: CollisionWorld { colliders, .. }, contacts, joints, .. } =
-            self;
-        let sensed = self.sensors.hash(&colliders.digests);
-        let walkers = self.characters.hash(bodies);
-        let (of_bodies, of_contacts) = (
-            AtomicU64::new(
-                bodies
-                    .hash_of_the_rest()
-                    .wrapping_add(self.sets.hash(bodies))
-                    .wrapping_add(walkers),
-            ),
-            AtomicU64::new(self.sleepers.hash.wrapping_add(sensed).wrapping_add(joints.hash)),
-        );
-        self.collision.executor.tasks(|tasks| {
-            of_bodies.fetch_add(self.agents.hash(tasks), Ordering::Relaxed);
-            let count = tasks.split(bodies.awake.len() + contacts.len(), 4096).count();
-            let share = |len: usize, task: usize| Partition::even(len, count).range(task);
-            tasks.for_each(count, (), |task, ()| {
-                let awake = bodies.awake[share(bodies.awake.len(), task)].iter();
-                of_bodies.fetch_add(
-                    hash::sum(awake.clone().map(|&slot| bodies.hash_of(slot as usize))),
-                    Ordering::Relaxed,
-                );
-                let hashes = share(contacts.len(), task)
-                    .map(|index| contacts.hash_of(index, &colliders.digests));
-                let led = awake.map(|&slot| joints.hash_of_led(slot));
-                of_contacts.fetch_add(hash::sum(hashes.chain(led)), Ordering::Relaxed);
-            });
-        });
-        let mut digest = Digest::default();
-        digest.plain([self.constants.digest, self.frame, bodies.last_id]);
-        digest.plain(self.random.to_words());
-        digest.plain([of_bodies.into_inner(), colliders.hash(), of_contacts.into_inner()]);
-        if joints.last_id > 0 {
-            digest.plain(joints.last_id);
-        }
-        StateHash(digest.finish())
     }
 }
 

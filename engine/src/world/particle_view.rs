@@ -2,13 +2,19 @@
 
 use std::fmt;
 
-use isostep_math::{Float32, Position, Velocity};
+use isostep_kernels::convert::raw_distance;
+use isostep_math::{Distance, Float32, Mass, Position, Velocity};
 
 use super::World;
 use crate::particles::Set;
 use crate::{BodyId, Error, ParticleId};
 
 impl World {
+    /// The number of particles in all sets.
+    pub fn particle_count(&self) -> usize {
+        self.sets.all.iter().map(Set::len).sum()
+    }
+
     /// A set of particles as it is now.
     ///
     /// # Errors
@@ -74,13 +80,13 @@ impl<'a> ParticleSet<'a> {
     }
 
     /// The particles' radii.
-    pub fn radii(&self) -> &'a [Float32] {
-        &self.set.particles.radii
+    pub fn radii(&self) -> impl ExactSizeIterator<Item = Distance> + use<'a> {
+        self.set.particles.radii.iter().map(|&radius| Distance::from_raw(raw_distance(radius)))
     }
 
     /// The particles' masses, which are infinite for pinned ones.
-    pub fn masses(&self) -> impl ExactSizeIterator<Item = Float32> + use<'a> {
-        self.set.particles.inverse_masses.iter().map(|&inverse| Float32::ONE / inverse)
+    pub fn masses(&self) -> impl ExactSizeIterator<Item = Mass> + use<'a> {
+        self.set.particles.inverse_masses.iter().map(|&inverse| Mass::new(Float32::ONE / inverse))
     }
 
     /// A cloth's surface, as indices.

@@ -24,7 +24,8 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a set, with every link to its particles.
+    /// Removes a set, with every link to its particles. It takes time in proportion to the number of
+    /// sets.
     ///
     /// # Errors
     /// If no set has the id.
@@ -36,13 +37,24 @@ impl World {
         Ok(())
     }
 
-    /// Sets the velocity of the air around a set, or takes the air away.
+    /// Puts a set in air that moves at this velocity, which may be zero.
     ///
     /// # Errors
     /// If no set has the id, or a component is beyond ±2,047.
-    pub fn set_wind(&mut self, set: BodyId, wind: Option<impl Into<Vector>>) -> Result<(), Error> {
-        let (place, wind) =
-            (self.sets.place(set)?, wind.map(|wind| input::wind(wind.into())).transpose()?);
+    pub fn set_wind(&mut self, set: BodyId, wind: impl Into<Vector>) -> Result<(), Error> {
+        self.set_air(set, Some(wind.into()))
+    }
+
+    /// Takes the air away from a set, and with it all drag.
+    ///
+    /// # Errors
+    /// If no set has the id.
+    pub fn remove_air(&mut self, set: BodyId) -> Result<(), Error> {
+        self.set_air(set, None)
+    }
+
+    pub(crate) fn set_air(&mut self, set: BodyId, wind: Option<Vector>) -> Result<(), Error> {
+        let (place, wind) = (self.sets.place(set)?, wind.map(input::wind).transpose()?);
         if self.sets.all[place].traits.wind != wind {
             self.stir(place).traits.wind = wind;
         }

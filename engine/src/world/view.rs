@@ -3,7 +3,7 @@
 use std::fmt;
 
 use isostep_math::lanes::Sym3;
-use isostep_math::{AngularVelocity, Float32, Position, Rotation, Velocity};
+use isostep_math::{AngularVelocity, Float32, Mass, Position, Rotation, Velocity};
 
 use super::World;
 use crate::dynamics::{Activity, Record};
@@ -89,12 +89,12 @@ impl<'a> Body<'a> {
         self.world.bodies.states[self.slot].angular_velocity
     }
 
-    /// In kilograms; zero unless it is dynamic.
-    pub fn mass(&self) -> Float32 {
-        self.record().mass.mass
+    /// Zero unless it is dynamic.
+    pub fn mass(&self) -> Mass {
+        Mass::new(self.record().mass.mass)
     }
 
-    /// Its inertia tensor about its centre of mass, in its own axes; zero unless it is dynamic.
+    /// Its inertia tensor in kg m², about its centre of mass and in its own axes; zero unless it is dynamic.
     pub fn inertia(&self) -> [[Float32; 3]; 3] {
         let mass = &self.record().mass;
         let tensor = Sym3::from_principal(mass.axes.to_matrix(), mass.moments);
@@ -115,6 +115,11 @@ impl<'a> Body<'a> {
     /// What gravity is multiplied by for it.
     pub fn gravity_scale(&self) -> Float32 {
         self.record().properties.gravity_scale
+    }
+
+    /// Whether it feels gyroscopic torque.
+    pub fn gyroscopic(&self) -> bool {
+        self.record().properties.gyroscopic
     }
 
     /// Whether it is kept from passing through bodies that move.

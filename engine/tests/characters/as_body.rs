@@ -103,7 +103,7 @@ fn what_would_make_it_no_character_is_refused_and_changes_nothing() {
         ("shape", Command::set_shape(capsule, ShapeDef::sphere(1))),
         ("shape", Command::set_shape(capsule, sensor)),
         ("shape", Command::set_half_extents(capsule, [0.3, 0.5, 0.3])),
-        ("shape", Command::set_local_center(capsule, [0, 0, 0])),
+        ("shape", Command::set_local_position(capsule, [0, 0, 0])),
     ] {
         let error = world.apply(&command).unwrap_err();
         assert_eq!(error.field(), Some(field), "{command:?}");

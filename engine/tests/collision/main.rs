@@ -5,6 +5,7 @@ mod alone;
 mod continuous;
 mod determinism;
 mod extremes;
+mod limits;
 mod mass;
 mod seams;
 mod sensors;

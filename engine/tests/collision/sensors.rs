@@ -48,7 +48,7 @@ fn a_sleeper_leaves_a_sensor_that_is_changed_and_sleeps_on() {
         |world, sensor| world.remove_body(sensor.body()),
         |world, sensor| world.remove_shape(sensor),
         |world, sensor| world.set_position(sensor.body(), [9, 0, 0]),
-        |world, sensor| world.set_local_center(sensor, [0, 9, 0]),
+        |world, sensor| world.set_local_position(sensor, [0, 9, 0]),
         |world, sensor| world.set_filter(sensor, Filter::default().mask(2)),
     ];
     for change in changes {

@@ -16,7 +16,7 @@ fn each_setter_gives_the_world_that_the_description_would() {
         let (mut world, id) = only(shape.clone());
         let mut material = Material::new(0.2, 0.7);
         material.static_friction = 0.4.into();
-        world.set_local_center(id, [1, 2, 3]).unwrap();
+        world.set_local_position(id, [1, 2, 3]).unwrap();
         world.set_local_rotation(id, turn).unwrap();
         world.set_material(id, material).unwrap();
         world.set_filter(id, filter).unwrap();
@@ -49,7 +49,7 @@ fn a_refused_setting_names_its_field_and_changes_nothing() {
         let before = world.hash();
         let mut refusals = vec![
             ("half_extents", world.set_half_extents(id, [-1, 1, 1])),
-            ("position", world.set_local_center(id, [f64::NAN, 0.0, 0.0])),
+            ("position", world.set_local_position(id, [f64::NAN, 0.0, 0.0])),
             ("rotation", world.set_local_rotation(id, [0, 0, 0, 0])),
             ("restitution", world.set_material(id, Material::new(0.5, 2))),
             ("shape", world.set_filter(ShapeId::new(id.body(), 1), Filter::default())),

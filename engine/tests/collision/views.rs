@@ -124,3 +124,32 @@ fn a_cluster_gives_its_points_and_equal_geometry_has_one_hash() {
     assert_eq!(first.geometry_hash(), same.geometry_hash());
     assert_ne!(first.geometry_hash(), moved.geometry_hash());
 }
+
+#[test]
+fn settings_come_back_in_their_units() {
+    let mut world = world(awake().gravity([0.0, -1.5, 0.25]));
+    let def = BodyDef::dynamic().gyroscopic(false).lock_rotation(Axes::X | Axes::Z);
+    let body = world.add_body(def).unwrap();
+    let (filter, material) = (Filter::default().layers(6).mask(5).group(4), Material::new(2, 0.5));
+    let shape = world.add_shape(body, cube().density(8_u8).filter(filter).material(material));
+    let view = world.shape_view(shape.unwrap()).unwrap();
+    assert_eq!((view.density().to_f64(), view.material()), (8.0, material));
+    assert_eq!([view.filter().layers, view.filter().mask, view.filter().group], [6, 5, 4]);
+    let (body, gravity) = (world.body(body).unwrap(), world.gravity().get());
+    assert_eq!((body.mass().to_f64(), body.gyroscopic(), gravity), (8.0, false, [0.0, -1.5, 0.25]));
+    let locked = [Axes::X, Axes::Y, Axes::Z, Axes::ALL].map(|axes| body.locks().1.contains(axes));
+    assert_eq!(locked, [true, false, true, false]);
+
+    let agent = world.add_agent(AgentDef::default().radius(0.25).height(2).speed(1.5).mass(60));
+    let agent = world.agent(agent.unwrap()).unwrap();
+    let [radius, height] = [agent.radius(), agent.height()].map(math::Distance::to_f64);
+    assert_eq!(
+        [radius, height, agent.speed().to_f64(), agent.mass().to_f64()],
+        [0.25, 2.0, 1.5, 60.0]
+    );
+    world.add_character(CharacterDef::default()).unwrap();
+    for count in [2, 3] {
+        world.add_particle_set(ParticleSetDef::rope((0..count).map(|x| [x, 9, 0]))).unwrap();
+    }
+    assert_eq!((world.body_count(), world.character_count(), world.particle_count()), (2, 1, 5));
+}

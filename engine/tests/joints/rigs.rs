@@ -47,11 +47,11 @@ impl Rig for World {
     }
 
     fn force(&self, joint: JointId) -> V {
-        self.joint(joint).unwrap().force().map(|part| part.to_f64())
+        self.joint(joint).unwrap().force().to_f64()
     }
 
     fn torque(&self, joint: JointId) -> V {
-        self.joint(joint).unwrap().torque().map(|part| part.to_f64())
+        self.joint(joint).unwrap().torque().to_f64()
     }
 
     fn energy(&self, bodies: &[BodyId]) -> f64 {

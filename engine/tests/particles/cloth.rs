@@ -222,7 +222,7 @@ fn a_sheet_falls_flat_at_its_terminal_speed_and_a_flag_flies() {
     assert_within(-world.momentum(flat)[1] / 4.0, (G / (0.6 * 1.2)).sqrt(), 0.02);
     let tip = world.places(flag)[195];
     assert!(tip[0] > 1.5 && tip[1] > -1.3, "{tip:?}");
-    world.set_wind(flag, Some([0, 0, 0])).unwrap();
+    world.set_wind(flag, [0, 0, 0]).unwrap();
     world.run(300);
     assert!(world.places(flag)[195][1] < -1.3);
 }

@@ -105,7 +105,7 @@ fn meddle(world: &mut World, random: &mut Random) -> Result<(), Error> {
         7 => world.remove_particle_set(id).or_else(|_| world.remove_body(id)),
         8 => world.add_particle_set(sheet(1.0, 0.5, 4).id(id).queryable(true)).map(drop),
         9 => world.set_position(id, [0.5, 0.5, 0.5]),
-        _ => world.set_wind(id, None::<V>),
+        _ => world.remove_air(id),
     }
 }
 

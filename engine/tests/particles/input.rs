@@ -62,7 +62,7 @@ fn bad_sets_particles_and_links_are_refused() {
         ("position", world.set_particle_position(first, [1e10; 3]).unwrap_err()),
         ("velocity", world.set_particle_velocity(first, [nan; 3]).unwrap_err()),
         ("mass", world.set_particle_mass(first, nan).unwrap_err()),
-        ("wind", world.set_wind(rug, Some([1e4; 3])).unwrap_err()),
+        ("wind", world.set_wind(rug, [1e4; 3]).unwrap_err()),
         ("b", world.join_particles(first, first, link()).unwrap_err()),
         ("anchor", world.join_particles(first, second, link().anchor([0, 0, 0])).unwrap_err()),
         ("length", world.join_particles(first, second, link().length(-1)).unwrap_err()),

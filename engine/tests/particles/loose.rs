@@ -173,8 +173,7 @@ fn a_scale_feels_the_weight_of_the_particles_on_it() {
             .unwrap();
     }
     world.run(120);
-    let readings =
-        (0..30).map(|_| (world.run(1), world.joint(weld).unwrap().force()[1].to_f64()).1);
+    let readings = (0..30).map(|_| (world.run(1), world.joint(weld).unwrap().force().y.to_f64()).1);
     assert_within(readings.sum::<f64>() / 30.0, 25.0 * G, 0.01);
     assert!(world.fastest(set) < 0.02);
     assert_near(world.lowest(set), 0.15, 2e-3);

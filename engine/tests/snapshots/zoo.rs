@@ -145,7 +145,7 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
         22 => Command::set_filter(shape, Filter::default().group(u32::from(flag))),
         23 => Command::add_joint(JointDef::distance(other, body).compliance(1e-3).collide(flag)),
         24 => Command::remove_joint(joint),
-        25 => Command::set_motor(joint, Motor::position(vector[0] / 20.0, 100)),
+        25 => Command::set_motor(joint, Some(Motor::position(vector[0] / 20.0, 100))),
         26 => Command::add_particle(set, ParticleDef::at(place).radius(0.05)),
         27 => Command::remove_particles([particle]),
         28 => Command::set_particle_velocity(particle, vector),
@@ -154,7 +154,8 @@ pub fn random_command(world: &World, random: &mut Random) -> Command {
             body,
             LinkDef::default().anchor([0, 0, 0]).slack(true),
         ),
-        30 => Command::set_wind(set, flag.then(|| vector.into())),
+        30 if flag => Command::set_wind(set, vector),
+        30 => Command::remove_air(set),
         31 if flag => Command::remove_particle_set(set),
         31 => Command::add_particle_set(
             ParticleSetDef::rope([place, [0.0, 3.0, 0.0]]).queryable(true),

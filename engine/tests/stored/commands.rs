@@ -65,13 +65,13 @@ fn all() -> Vec<(&'static str, Command)> {
         set_shape(shape, ShapeDef::mesh(&octahedron()));
         remove_shape(shape);
         set_half_extents(shape, u);
-        set_local_center(shape, u);
+        set_local_position(shape, u);
         set_local_rotation(shape, turn);
         set_material(shape, Material::new(0.25, 0.75));
         set_filter(shape, filter);
         add_joint(hinge.collide(true));
         set_joint(joint, JointDef::slider(b, a));
-        set_motor(joint, Motor::velocity(1, 2));
+        set_motor(joint, Some(Motor::velocity(1, 2)));
         remove_joint(joint);
         add_particle_set(cloth);
         remove_particle_set(a);
@@ -84,7 +84,8 @@ fn all() -> Vec<(&'static str, Command)> {
         part_particles(p, q);
         attach_particle(p, b, LinkDef::default());
         detach_particle(p, b);
-        set_wind(a, Some(u.into()));
+        set_wind(a, u);
+        remove_air(a);
         set_rules(rules.max_angular_speed(14));
         steer(a, [1, 2]);
         set_random(Random::new(4));

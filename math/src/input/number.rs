@@ -108,12 +108,17 @@ impl From<f32> for Number {
     }
 }
 
-impl From<i32> for Number {
-    #[inline]
-    fn from(value: i32) -> Self {
-        Self(value.into())
-    }
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Number {
+            #[inline]
+            fn from(value: $integer) -> Self {
+                Self(value.into())
+            }
+        }
+    )*};
 }
+from_integers!(i8, i16, i32, u8, u16, u32);
 
 impl From<Float32> for Number {
     #[inline]

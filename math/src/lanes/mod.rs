@@ -16,6 +16,7 @@ mod record;
 use core::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub, SubAssign};
 
 pub use four::{Float32x4, Mask4};
+#[doc(hidden)]
 pub use linear::{Mat3, Quat, Sym3, Vec3};
 #[doc(hidden)]
 pub use record::{LaneRecord, records, records_mut};

@@ -1,11 +1,13 @@
 //! Scene files: from bytes, through TOML or JSON, to one schema.
 
+mod advice;
 mod body;
 mod command;
 mod geometry;
 mod ids;
 mod joint;
 mod library;
+mod limits;
 mod node;
 mod particles;
 mod people;

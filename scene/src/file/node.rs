@@ -57,9 +57,11 @@ impl Value<'_> {
     pub fn mismatch(&self, expected: &str) -> Fault {
         let found = match self {
             Self::Flag(flag) => flag.to_string(),
-            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e18 => {
-                number.to_string()
+            // From here on, the digits that were written may have been rounded.
+            Self::Number(number) if number.is_finite() && number.abs() >= (1_u64 << 53) as f64 => {
+                format!("about {number:.3e}")
             }
+            Self::Number(number) if number.fract() == 0.0 => number.to_string(),
             Self::Number(number) => format!("{number:?}"),
             Self::Text(text) => format!("the text \"{}\"", excerpt(text)),
             Self::List(items) => format!("a list of {}", items.len()),

@@ -2,6 +2,7 @@
 
 use super::geometry;
 use super::library::Library;
+use super::limits::MOST_PARTICLES;
 use super::node::{Node, Value};
 use super::shape::{SIEVE_KEYS, sieve};
 use super::table::Table;
@@ -31,9 +32,6 @@ const MESH_KEYS: &[&str] = &["vertices", "triangles"];
 const LINE_KEYS: &[&str] = &["from", "to", "resolution"];
 const MODEL_KEYS: &[&str] = &["file", "scale", "position", "rotation"];
 const TIE_KEYS: &[&str] = &["length", "compliance", "damping", "slack"];
-
-/// The engine's limit on a set. It is needed here too, as a line is laid out before the engine sees it.
-const MOST_PARTICLES: u64 = 1 << 24;
 
 pub(super) fn cloth(node: Node<'_>, library: &mut Library) -> Result<ParticleSet, Fault> {
     let table = Table::open(node)?;

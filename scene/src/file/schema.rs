@@ -83,6 +83,7 @@ impl Reader {
 
     pub fn finish(mut self) -> Result<Contents, Fault> {
         ids::settle(&mut self.contents)?;
+        super::limits::check(&self.contents)?;
         Ok(self.contents)
     }
 }

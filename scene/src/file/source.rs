@@ -5,6 +5,7 @@ use std::path::Path;
 
 use toml::de::DeTable;
 
+use super::advice::advice;
 use super::library::Library;
 use super::node::{Members, Node, Value, json_cause, toml_members};
 use super::{schema, toml_pieces};
@@ -132,8 +133,8 @@ impl Source {
     fn syntax_fault(&self, syntax: &str, offset: usize, message: &str) -> Fault {
         /// Characters quoted ahead of the fault: enough to show the key, as a rule.
         const LEAD: usize = 24;
-        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
-        let before = before.rsplit('\n').next().unwrap_or_default();
+        let (above, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let before = above.rsplit('\n').next().unwrap_or_default();
         let after = after.split('\n').next().unwrap_or_default();
         let column = before.chars().count() + 1;
         let near: String = before
@@ -144,11 +145,11 @@ impl Source {
 
         let mut cause = format!("invalid {syntax} at column {column}: {message}");
         if !near.trim().is_empty() {
-            let quoted = excerpt(near.trim()).replace("\\\"", "\"").replace("\\'", "'");
+            let quoted = excerpt(near.trim());
             cause += &format!(", near `{quoted}`");
         }
-        if has_decimal_comma(&near) {
-            cause += "; write decimals with a point, as in 0.5";
+        if let Some(advice) = advice(self.format, message, &near, [above, after]) {
+            cause += &format!("; {advice}");
         }
         Fault::at_offset(offset, cause)
     }
@@ -187,11 +188,4 @@ fn descend<'a>(mut node: Node<'a>, steps: &[Step]) -> Node<'a> {
         }
     }
     node
-}
-
-/// Whether a key's value starts like `0,5`. Inside a list the same text is two numbers.
-fn has_decimal_comma(line: &str) -> bool {
-    line.split(['=', ':']).skip(1).filter_map(|value| value.split_once(',')).any(|(whole, rest)| {
-        whole.trim_start().parse::<i64>().is_ok() && rest.starts_with(|c: char| c.is_ascii_digit())
-    })
 }

@@ -22,8 +22,11 @@ pub(super) fn is_one_of(word: &str, known: &[&str]) -> bool {
 pub(super) fn float(word: &str) -> Result<f64, String> {
     word.parse().map_err(|_| {
         let has_decimal_comma = word.replacen(',', "", 1).parse::<f64>().is_ok();
-        let advice =
-            if has_decimal_comma { "; write decimals with a point, as in 0.5" } else { "" };
+        let advice = if has_decimal_comma {
+            "; write decimals with a point, as in 0.5, and no commas in a number"
+        } else {
+            ""
+        };
         format!("`{}` is not a number{advice}", excerpt(word))
     })
 }

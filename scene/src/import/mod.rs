@@ -88,6 +88,16 @@ impl Model {
 }
 
 /// Rows of heights. Sample `i + columns × k` is `i` cells along x and `k` cells along z.
+///
+/// ```
+/// use isostep_scene::import::Grid;
+///
+/// let text = "ncols 3\nnrows 2\ncellsize 10\n0 1 2\n0 1 2";
+/// let grid = Grid::parse("hill.asc", text)?; // or Grid::load(path)?
+/// let field = grid.height_field(grid.cell_size.unwrap_or([1.0, 1.0]))?;
+/// let hill = isostep::ShapeDef::height_field(&field);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Grid {

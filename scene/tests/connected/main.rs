@@ -78,7 +78,7 @@ fn assert_each_refused(text: &str, cases: &[(&str, &str, usize, &str, &str)]) {
     run(text, 3).unwrap();
     for &(from, to, line, place, cause) in cases {
         assert!(text.contains(from), "{from}");
-        let error = run(&text.replacen(from, to, 1), 3).err().expect(to);
+        let error = run(&text.replacen(from, to, 1), 3).expect_err(to);
         assert_eq!((error.line(), error.place()), (Some(line), Some(place)), "{to}: {error}");
         assert!(error.cause().contains(cause), "{to}: {error}");
     }

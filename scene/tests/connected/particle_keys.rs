@@ -23,7 +23,10 @@ fn a_sheet_has_the_places_mass_thickness_and_pins_that_it_is_given() {
     let at = |index: u32| [1.0 + f64::from(index % 4), 2.0, 3.0 + 0.5 * f64::from(index / 4)];
     assert_at(&start, 1, &(0..12).map(at).collect::<Vec<_>>());
     let set = start.world().particle_set(BodyId::new(1)).unwrap();
-    assert_eq!((set.masses().nth(5).unwrap().to_f64(), set.radii()[5].to_f64()), (0.5, 0.125));
+    assert_eq!(
+        (set.masses().nth(5).unwrap().to_f64(), set.radii().nth(5).unwrap().to_f64()),
+        (0.5, 0.125)
+    );
     for (index, now) in (0..).zip(particles(&run(&text, 20).unwrap(), 1)) {
         assert_eq!(now == at(index).into(), index == 0 || index == 3, "{index}");
     }

@@ -2,10 +2,11 @@
 
 use isostep::{BodyId, LinkDef, ParticleDef, ParticleId, ParticleSetDef, World};
 
-use crate::definitions::{Builder, reason, refusal};
+use super::builder::Builder;
+use super::refusals::{reason, refusal};
+use super::workshop::filter;
 use crate::description::{Attachment, Contents, ParticleSet, Pattern, Placed, Sheet, Tie};
 use crate::place::Fault;
-use crate::workshop::filter;
 
 /// The scene's bodies must be in the world already.
 pub(crate) fn add_all(world: &mut World, scene: &Contents) -> Result<(), Fault> {

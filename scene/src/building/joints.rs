@@ -2,7 +2,8 @@
 
 use isostep::{BodyId, JointDef, JointId, World};
 
-use crate::definitions::{Builder, reason, refusal};
+use super::builder::Builder;
+use super::refusals::{reason, refusal};
 use crate::description::{Degrees, Goal, Joint, Motor};
 use crate::place::Fault;
 

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use isostep::{Cluster, Filter, Sdf, ShapeDef};
 
-use crate::definitions::{Builder, reason, refusal};
+use super::builder::Builder;
+use super::refusals::{reason, refusal};
 use crate::description::{Geometry, Shape, Sieve};
 use crate::place::Fault;
 

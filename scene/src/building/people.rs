@@ -2,10 +2,11 @@
 
 use isostep::{AgentDef, BodyId, CharacterDef, World};
 
-use crate::definitions::{Builder, refusal};
+use super::builder::Builder;
+use super::refusals::refusal;
+use super::workshop::filter;
 use crate::description::{Agent, Character, Contents, Traits};
 use crate::place::Fault;
-use crate::workshop::filter;
 
 pub(crate) fn add_all(world: &mut World, scene: &Contents) -> Result<(), Fault> {
     for (index, character) in scene.characters.iter().enumerate() {
