@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::wire::{Hash, PIECE_BYTES, Report};
+use crate::wire::{Hash, PIECE_BYTES, Report, is_printable};
 
 /// Where and how a client parted from the server.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,10 +75,6 @@ impl Desync {
             details: report.details.to_owned(),
         }
     }
-}
-
-pub(crate) fn is_printable(c: char) -> bool {
-    c == '\n' || !c.is_control()
 }
 
 impl fmt::Display for Desync {

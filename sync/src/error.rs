@@ -1,8 +1,10 @@
 //! What can go wrong.
 
 use crate::frame::PlayerId;
-use crate::simulation::Failure;
 use crate::wire::MAX_ACTION_BYTES;
+
+/// Any error of a [`Simulation`](crate::Simulation).
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a call failed. Nothing has changed, unless the variant says that it is final.
 #[derive(Debug, thiserror::Error)]

@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
-use crate::simulation::Simulation;
 use crate::wire::Hash;
 
 /// Names a player or a spectator, across all of their connections.
@@ -101,14 +99,5 @@ impl Frame {
     pub(crate) fn decode(bytes: &[u8]) -> Option<(Self, u64)> {
         let ((number, Hash(hash), entries), rest) = postcard::take_from_bytes(bytes).ok()?;
         rest.is_empty().then_some((Self { number, entries }, hash))
-    }
-
-    pub(crate) fn apply(&self, simulation: &mut impl Simulation) -> Result<(), Error> {
-        let failed = |cause| Error::Simulation { frame: self.number, cause };
-        simulation.advance(self).map_err(failed)?;
-        match simulation.frame() {
-            reached if reached == self.number => Ok(()),
-            reached => Err(failed(format!("`advance` led to frame {reached}").into())),
-        }
     }
 }

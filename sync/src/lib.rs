@@ -90,8 +90,8 @@ mod wire;
 
 pub use client::{Client, Step};
 pub use desync::Desync;
-pub use error::{Error, Incompatibility};
+pub use error::{Error, Failure, Incompatibility};
 pub use frame::{Frame, Input, PlayerId, Role};
 pub use server::{Config, Event, Peer, Server};
-pub use simulation::{Failure, Identity, Simulation};
+pub use simulation::{Identity, Simulation};
 pub use wire::{MAX_ACTION_BYTES, MAX_PACKET_BYTES, PROTOCOL_VERSION};

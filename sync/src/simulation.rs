@@ -1,10 +1,7 @@
 //! What the protocol asks of a game.
 
-use crate::error::Incompatibility;
+use crate::error::{Error, Failure, Incompatibility};
 use crate::frame::Frame;
-
-/// Any error of a [`Simulation`].
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// A deterministic game: equal states, given equal frames, lead to equal states.
 ///
@@ -86,6 +83,17 @@ impl Identity {
             Some(Incompatibility::Level { client: client.level, server: server.level })
         } else {
             None
+        }
+    }
+}
+
+impl Frame {
+    pub(crate) fn apply(&self, simulation: &mut impl Simulation) -> Result<(), Error> {
+        let failed = |cause| Error::Simulation { frame: self.number(), cause };
+        simulation.advance(self).map_err(failed)?;
+        match simulation.frame() {
+            reached if reached == self.number() => Ok(()),
+            reached => Err(failed(format!("`advance` led to frame {reached}").into())),
         }
     }
 }

@@ -5,7 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::desync::is_printable;
 use crate::error::{Error, require};
 use crate::simulation::Identity;
 
@@ -284,4 +283,9 @@ impl<F: FnMut(&[u8])> Packer<F> {
             self.used = 0;
         }
     }
+}
+
+/// Whether a report may hold it.
+pub(crate) fn is_printable(c: char) -> bool {
+    c == '\n' || !c.is_control()
 }

@@ -1,9 +1,11 @@
-//! Seeded draws, simple solids, and the crossings between the kernels' numbers and binary64.
+//! Simple solids, and the crossings between the kernels' numbers and binary64.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DVec3};
 use isostep_kernels::target::{Bulk, Refusal};
 use isostep_math::lanes::Vec3;
-use isostep_math::{Float32, Offset, Random};
+use isostep_math::{Float32, Offset};
+
+pub use crate::draw::Draw;
 
 /// One raw unit, in metres.
 pub const RAW: f64 = 1.0 / 1_048_576.0;
@@ -47,39 +49,4 @@ pub fn assert_bulk(bulk: &Bulk, volume: f64, centre: DVec3, expected: DMat3, sha
 pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, Refusal>, field: &str, words: &str) {
     let refusal = result.expect_err(words);
     assert!(refusal.field == field && refusal.reason.contains(words), "{refusal:?} for {words}");
-}
-
-/// A seeded source of test inputs.
-pub struct Draw(Random);
-
-impl Draw {
-    pub fn new(seed: u64) -> Self {
-        Self(Random::new(seed))
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        self.0.below(count as u32) as usize
-    }
-
-    pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.0.fraction().to_f64()
-    }
-
-    pub fn in_cube(&mut self) -> DVec3 {
-        [(); 3].map(|()| self.between(-1.0, 1.0)).into()
-    }
-
-    pub fn direction(&mut self) -> DVec3 {
-        DVec3::from(self.0.direction().to_f64()).normalize()
-    }
-
-    pub fn rotation(&mut self) -> DQuat {
-        DQuat::from_axis_angle(self.direction(), self.between(0.0, std::f64::consts::TAU))
-    }
-
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.below(last + 1));
-        }
-    }
 }

@@ -3,6 +3,8 @@
 
 mod building;
 mod casts;
+#[path = "../common/draw.rs"]
+mod draw;
 mod fast;
 mod flat;
 mod merging;

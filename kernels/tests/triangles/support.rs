@@ -7,7 +7,9 @@ use isostep_kernels::target::{Approach, Hit, Probe, Ray, Target};
 pub use isostep_kernels::triangles::{HeightField, Mesh};
 use isostep_math::lanes::Vec3;
 pub use isostep_math::{Direction, Distance, Offset};
-use isostep_math::{Float32, Random, Rotation};
+use isostep_math::{Float32, Rotation};
+
+pub use crate::draw::Draw;
 
 pub const RAW: f64 = 1_048_576.0;
 pub const MARGIN: f64 = 0.02;
@@ -348,38 +350,7 @@ pub fn segment_distance([from, to]: [DVec3; 2], triangle: [DVec3; 3]) -> f64 {
     at(low)
 }
 
-/// A seeded source of test inputs.
-pub struct Draw(Random);
-
 impl Draw {
-    pub fn new(seed: u64) -> Self {
-        Self(Random::new(seed))
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        self.0.below(count as u32) as usize
-    }
-
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-
-    pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.0.fraction().to_f64()
-    }
-
-    pub fn in_cube(&mut self) -> DVec3 {
-        [(); 3].map(|()| self.between(-1.0, 1.0)).into()
-    }
-
-    pub fn direction(&mut self) -> DVec3 {
-        DVec3::from(self.0.direction().to_f64()).normalize()
-    }
-
-    pub fn rotation(&mut self) -> DQuat {
-        DQuat::from_axis_angle(self.direction(), self.between(0.0, std::f64::consts::TAU))
-    }
-
     /// Any primitive of about this size, turned any way.
     pub fn body(&mut self, size: f64, centre: DVec3) -> Body {
         let [a, b, c] = [(); 3].map(|()| size * self.between(0.4, 1.0));

@@ -74,7 +74,7 @@ fn casts_and_overlaps_equal_brute_force() {
     let mut draw = Draw::new(3);
     let (cluster, mut counts) = (doubled_cloud(&mut draw), [0; 2]);
     for shape in primitives(0.2).repeat(30) {
-        let probe = probe(shape, draw.in_cube() * 2.5, draw.turn());
+        let probe = probe(shape, draw.in_cube() * 2.5, draw.rotation());
         let (along, limit) = (direction(draw.direction()), distance(2.0));
         let from = |centre| Probe { centre: probe.centre - centre, ..probe };
         let cast =

@@ -148,7 +148,8 @@ fn a_falling_cube_is_caught_at_its_lowest_corner() {
     let (field, mut draw) = (cube(), Draw::new(1));
     on_flat_floors(|floor, at| {
         for height in [-0.1, -0.01, 0.01, 0.3, 0.9].repeat(6) {
-            let (turn, travel) = (draw.turn(), draw.in_cube() * dvec3(0.5, 0.0, 0.5) - DVec3::Y);
+            let (turn, travel) =
+                (draw.rotation(), draw.in_cube() * dvec3(0.5, 0.0, 0.5) - DVec3::Y);
             let drop = (turn.inverse() * DVec3::Y).abs().element_sum() / 2.0;
             let found =
                 contacts(floor, Form::Sdf(&field), (at + DVec3::Y * (drop + height), turn), travel);
@@ -167,7 +168,7 @@ fn every_primitive_touches_a_flat_field_at_its_lowest_point() {
     let floor = baked(&box_soup(-DVec3::Y, dvec3(4.0, 1.0, 4.0)), Some(0.13));
     let (mut draw, mut patches) = (Draw::new(2), Patches::default());
     for shape in [primitives(0.03), primitives(0.5)].concat().repeat(20) {
-        let (turn, height) = (draw.turn(), draw.between(-0.01, 0.5).powi(3) * 4.0 - 0.005);
+        let (turn, height) = (draw.rotation(), draw.between(-0.01, 0.5).powi(3) * 4.0 - 0.005);
         let centre = draw.in_cube().with_y(1.0 + height + reach(shape, turn, -DVec3::Y));
         patches.clear();
         floor.patches(&probe(shape, centre, turn), &approach(dvec3(0.3, -0.6, 0.0)), &mut patches);
@@ -305,7 +306,7 @@ fn two_clusters_touch_at_their_deepest_pair_of_particles() {
             .unwrap()
     });
     for _ in 0..20 {
-        let (at, turn) = (draw.direction() * 1.5, draw.turn());
+        let (at, turn) = (draw.direction() * 1.5, draw.rotation());
         let mut expected = (f64::MAX, [0; 2]);
         for (&a, i) in large.centres.iter().zip(0..) {
             for (&b, j) in small.centres.iter().zip(0..) {
@@ -334,7 +335,7 @@ fn a_cluster_meets_each_primitive_at_its_nearest_particle() {
         Cluster::new((0..200).map(|_| offset(draw.in_cube())).collect(), raw(0.125)).unwrap();
     let mut patches = Patches::default();
     for shape in primitives(0.25).repeat(10) {
-        let probe = probe(shape, draw.in_cube() * 0.8, draw.turn());
+        let probe = probe(shape, draw.in_cube() * 0.8, draw.rotation());
         let axes = isostep_kernels::convert::rotation_quat(probe.rotation).to_matrix();
         let place = |shape, centre| Posed { shape, centre: floats(point(centre)), axes };
         let gap = |&centre| {

@@ -4,5 +4,7 @@
 mod baked;
 mod cluster;
 mod contacts;
+#[path = "../common/draw.rs"]
+mod draw;
 mod sampled;
 mod support;

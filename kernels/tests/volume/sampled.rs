@@ -131,7 +131,7 @@ fn every_primitive_is_cast_onto_flat_ground() {
     let half = dvec3(3.0, 0.5, 3.0);
     let (sdf, mut draw) = (sampled(half, 0.1, |point| box_distance(point, half)), Draw::new(4));
     for shape in primitives(0.2).repeat(10) {
-        let (turn, along) = (draw.turn(), (draw.in_cube() * 0.3 - DVec3::Y).normalize());
+        let (turn, along) = (draw.rotation(), (draw.in_cube() * 0.3 - DVec3::Y).normalize());
         let hit =
             sdf.cast(&probe(shape, DVec3::Y * 4.0, turn), direction(along), distance(9.0)).unwrap();
         let height = 0.5 + reach(shape, turn, -DVec3::Y);
@@ -150,7 +150,7 @@ fn every_primitive_is_cast_onto_flat_ground() {
 fn large_probes_are_cast_onto_a_small_field() {
     let (sdf, mut draw) = (ball(), Draw::new(5));
     for _ in 0..20 {
-        let turn = draw.turn();
+        let turn = draw.rotation();
         let up = turn * DVec3::Y;
         let slab = Convex::Box { half: floats(dvec3(5000.0, 2.0, 5000.0)) };
         for shape in [slab, Convex::Sphere { radius: single(2.0) }] {

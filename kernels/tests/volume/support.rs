@@ -1,4 +1,4 @@
-//! Seeded draws, shapes with known distances, and the crossings to and from binary64.
+//! Shapes with known distances, and the crossings to and from binary64.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +8,9 @@ use isostep_kernels::target::{Probe, Ray};
 use isostep_kernels::triangles::Mesh;
 use isostep_kernels::volume::Sdf;
 use isostep_math::lanes::Vec3;
-use isostep_math::{Direction, Distance, Float32, Offset, Random, Rotation};
+use isostep_math::{Direction, Distance, Float32, Offset, Rotation};
+
+pub use crate::draw::Draw;
 
 pub fn raw(metres: f64) -> i64 {
     (metres * 1_048_576.0).round() as i64
@@ -57,30 +59,6 @@ pub fn probe(shape: Convex<'_>, centre: DVec3, turn: DQuat) -> Probe<'_> {
 #[track_caller]
 pub fn assert_near(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance}");
-}
-
-pub struct Draw(Random);
-
-impl Draw {
-    pub fn new(seed: u64) -> Self {
-        Self(Random::new(seed))
-    }
-
-    pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.0.fraction().to_f64()
-    }
-
-    pub fn in_cube(&mut self) -> DVec3 {
-        [(); 3].map(|()| self.between(-1.0, 1.0)).into()
-    }
-
-    pub fn direction(&mut self) -> DVec3 {
-        DVec3::from(self.0.direction().to_f64()).normalize()
-    }
-
-    pub fn turn(&mut self) -> DQuat {
-        DQuat::from_axis_angle(self.direction(), self.between(0.0, TAU))
-    }
 }
 
 /// One of each primitive, a few times `size` across.
