@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 pub enum Destination {
     /// Written through our own handle, so that it stays in order with what else is printed.
     Stdout,
@@ -21,7 +23,11 @@ pub enum Destination {
 
 impl Destination {
     pub fn open(path: &Path) -> io::Result<Self> {
-        Self::open_with_draft(path, ".isostep-".as_ref())
+        let destination = Self::open_with_draft(path, ".isostep-".as_ref())?;
+        if let Self::Replacement { draft, .. } = &destination {
+            interrupt::remove_on_signal(draft.path());
+        }
+        Ok(destination)
     }
 
     /// For a format that survives a crash. A new file is written in place, and the draft that is

@@ -11,6 +11,7 @@ mod crowd;
 mod destination;
 mod diff;
 mod inspect;
+mod interrupt;
 mod join;
 mod lockstep;
 mod overlap;

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::game::Source;
 use super::news::role_name;
+use crate::interrupt;
 
 const LOCK: &str = "server.lock";
 const MAX_FILE_BYTES: u64 = 16 << 10;
@@ -75,6 +76,7 @@ impl Office {
             Err(TryLockError::WouldBlock) => bail!("another server is using it"),
             outcome => outcome?,
         }
+        interrupt::remove_on_signal(&folder.join(LOCK));
         let office = Self { folder, is_new, _lock: lock };
         office.clear()?;
         Ok(office)
@@ -87,6 +89,7 @@ impl Office {
     pub fn write(&self, ticket: &Ticket, source: &Source) -> Result<()> {
         let name = format!("{}-{}.ticket", role_name(ticket.role()), ticket.player());
         let path = self.folder.join(name);
+        interrupt::remove_on_signal(&path);
         let write = || -> Result<()> {
             let contents = Contents { ticket: ticket.to_text(), source: source.clone() };
             // Made for its owner alone, before anything is in it.

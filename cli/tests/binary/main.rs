@@ -3,6 +3,8 @@
 mod bench;
 mod crowds;
 mod inspect;
+#[cfg(unix)]
+mod interruptions;
 mod lockstep;
 mod refusals;
 mod replays;
