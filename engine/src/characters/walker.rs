@@ -155,8 +155,8 @@ impl Walker {
 
     /// Refuses a record that no step or command leaves. It need not name a ground that exists.
     pub fn check(&self) -> Result<(), Error> {
-        /// Beyond the farthest that a footing lies from the largest capsule's centre.
-        const FARTHEST: f64 = 1000.0;
+        /// Deep inside a shape, the footing is on its surface. No shape is as wide as this.
+        const FARTHEST: f64 = 1e6;
         self.build.check()?;
         input::position("position", self.feet.into())?;
         input::rate("walk", self.walk_velocity().into())?;

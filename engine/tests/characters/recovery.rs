@@ -94,3 +94,15 @@ fn a_press_does_not_drive_it_through_the_floor() {
     }
     assert!(world.grounded(hero));
 }
+
+#[test]
+fn one_that_is_buried_deep_in_a_huge_ball_can_be_saved_and_restored() {
+    let mut world = World::new(Rules::default()).unwrap();
+    let planet = world.add_body(BodyDef::fixed()).unwrap();
+    world.add_shape(planet, ShapeDef::sphere(2000)).unwrap();
+    let hero = world.add_character(CharacterDef::default().at([0, 500, 0])).unwrap();
+    world.step().unwrap();
+    let ground = world.character(hero).unwrap().ground().unwrap();
+    assert!((ground.point.y.to_f64() - 2000.0).abs() < 0.01, "{ground:?}");
+    assert_eq!(World::from_snapshot(&world.snapshot()).unwrap().hash(), world.hash());
+}
