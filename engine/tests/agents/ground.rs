@@ -248,3 +248,16 @@ fn a_lift_does_not_press_it_through_a_static_ceiling() {
         }
     }
 }
+
+#[test]
+fn one_that_a_ceiling_keeps_buried_stays_there_and_can_be_saved_and_restored() {
+    let mut world = World::new(Rules::default()).unwrap();
+    let level = world.add_body(BodyDef::fixed()).unwrap();
+    world.add_shape(level, ShapeDef::sphere(2000)).unwrap();
+    world.add_shape(level, ShapeDef::cuboid([9, 1, 9]).at([0, 503, 0])).unwrap();
+    let agent = world.add_agent(AgentDef::default().at([0, 500, 0])).unwrap();
+    world.step().unwrap();
+    let feet = world.agent(agent).unwrap().position().y.to_f64();
+    assert!((feet - 500.2).abs() < 0.01, "{feet}");
+    assert_eq!(World::from_snapshot(&world.snapshot()).unwrap().hash(), world.hash());
+}

@@ -414,6 +414,8 @@ impl<'a> Mover<'a> {
             velocity.y = start.lifted + climb.max(-most).min(most);
             // On ground that is too steep the slope itself is a wall, and so the agent slides off.
             footing = (support.footing - rise).max(profile.step_height * float(-0.9));
+            // A ceiling can keep it buried at any depth.
+            footing = footing.min(profile.height.max(profile.radius));
             if owner.yields {
                 let landed = stride.ground != self.level.bodies.ids[owner.slot as usize].get();
                 let restless = landed || Flat::of(velocity).length() > float(0.01);
