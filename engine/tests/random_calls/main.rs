@@ -26,6 +26,8 @@ use support::*;
 use zoo::{scale, through_bytes};
 
 const FRAMES: u32 = 100;
+/// In this one, a jointed body runs away while another island of its pack bounces.
+const HARD_SEEDS: [u64; 1] = [580];
 
 /// What the runs have been through, so that a test which reaches nothing fails.
 #[derive(Debug, Default)]
@@ -228,7 +230,8 @@ fn random_worlds_under_random_calls_keep_their_invariants_and_match_a_serial_twi
         }
         failed
     };
-    let failures: Vec<u64> = seeds.clone().filter(fails).collect();
+    let failures: Vec<u64> =
+        seeds.clone().chain(HARD_SEEDS.into_iter().filter(|_| first == 0)).filter(fails).collect();
     println!("seeds {seeds:?}: {seen:?}");
     assert!(failures.is_empty(), "these seeds failed: {failures:?}");
     let reached = [

@@ -330,9 +330,9 @@ impl<L: Lanes> Rows<'_, L> {
         }
     }
 
-    /// Passes a bounce on through the rigid rows. Returns whether anything changed.
+    /// Passes a bounce on through the rigid rows. Returns the lanes that it changed.
     #[inline(always)]
-    pub fn hold(&mut self, steps: &mut Steps<L>, settings: &Settings) -> bool {
+    pub fn hold(&mut self, steps: &mut Steps<L>, settings: &Settings) -> L::Mask {
         let (zero, equalities) = (L::zero(), self.mechanism().equalities());
         let (mut wanted, mut changes, mut held) = ([zero; 6], [zero; 6], [zero.less(zero); 6]);
         let mut astray = zero.less(zero);
@@ -346,7 +346,7 @@ impl<L: Lanes> Rows<'_, L> {
             astray = astray | (held[index] & L::splat(CLOSE_ENOUGH * settings.substep).less(off));
         }
         if !astray.any() {
-            return false;
+            return astray;
         }
         for (index, row) in self.rows.iter_mut().enumerate() {
             row.push = L::select(astray, -row.bend, row.push);
@@ -357,6 +357,6 @@ impl<L: Lanes> Rows<'_, L> {
             changes[index] = L::select(held[index], wanted[index] * row.inverse, zero);
         }
         self.substitute(&wanted, &mut changes, steps);
-        true
+        astray
     }
 }

@@ -1,7 +1,7 @@
 //! Walking a run of batches of joints.
 
 use bytemuck::cast_slice_mut;
-use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, dispatch};
+use isostep_math::lanes::{Backend, Float32x4, Kernel, Lanes, Mask, Vec3, dispatch};
 
 use super::block::Half;
 use super::rows::{Rows, Source};
@@ -103,7 +103,7 @@ impl<L: Lanes> Rows<'_, L> {
         if pass == RowPass::Prepare {
             self.load(&self.source(batch, bodies.indices()), settings);
         }
-        let (mut steps, mut changed) = (self.steps(bodies, false), false);
+        let mut steps = self.steps(bodies, false);
         match pass {
             RowPass::Prepare | RowPass::Refresh => {
                 let mut stances = [Stance::at_start(steps.linear); 2];
@@ -119,19 +119,40 @@ impl<L: Lanes> Rows<'_, L> {
                 self.solve(&mut steps, Half::Velocity(&advanced), settings);
                 self.note_peaks(settings);
             }
-            RowPass::Aim => self.mark(&steps),
-            RowPass::Bounce => changed = self.hold(&mut steps, settings),
+            // Whether these two run depends on the other islands in the group. So they must not so
+            // much as check a body that does not bounce.
+            RowPass::Aim => {
+                self.mark(&steps);
+                return false;
+            }
+            RowPass::Bounce => {
+                let (before, changed) = (steps, self.hold(&mut steps, settings));
+                for side in 0..2 {
+                    let [linear, angular] = [steps.linear[side], steps.angular[side]];
+                    steps.linear[side] =
+                        Vec3::select(changed, finite_step(linear), before.linear[side]);
+                    steps.angular[side] =
+                        Vec3::select(changed, finite_step(angular), before.angular[side]);
+                }
+                self.put_steps(bodies, &steps, false);
+                return changed.any();
+            }
         }
+        self.put_steps(bodies, &steps, true);
+        false
+    }
+
+    #[inline(always)]
+    fn put_steps(&self, bodies: &mut impl BodyView, steps: &Steps<L>, check: bool) {
         for (position, side) in self.layout.moved.sides().enumerate() {
-            let first = position * L::WIDTH;
-            scatter!(finite_step(steps.linear[side]), L::zero(), |lane| bodies
-                .get_mut(first + lane)
-                .step[0]);
-            scatter!(finite_step(steps.angular[side]), L::zero(), |lane| bodies
-                .get_mut(first + lane)
-                .step[1]);
+            let (first, mut linear, mut angular) =
+                (position * L::WIDTH, steps.linear[side], steps.angular[side]);
+            if check {
+                (linear, angular) = (finite_step(linear), finite_step(angular));
+            }
+            scatter!(linear, L::zero(), |lane| bodies.get_mut(first + lane).step[0]);
+            scatter!(angular, L::zero(), |lane| bodies.get_mut(first + lane).step[1]);
         }
-        changed
     }
 
     /// This substep's displacements, or with `advanced` those by which the poses last advanced.
