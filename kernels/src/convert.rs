@@ -74,6 +74,15 @@ pub fn canonical<L: Lanes>(value: L) -> L {
     L::select(L::of(1e-30).less(value.abs()), value, L::zero())
 }
 
+/// Every multiplier that is kept is smaller than this, so a snapshot can hold it.
+pub const LARGEST_LOAD: Float32 = float(1e30);
+
+/// A multiplier as it is kept. One that has run away is not carried into the next solve.
+#[inline(always)]
+pub fn storable<L: Lanes>(value: L) -> L {
+    L::select(value.abs().less(L::splat(LARGEST_LOAD)), canonical(value), L::zero())
+}
+
 /// `1 / value` where `value` exceeds `floor`, else zero.
 #[inline(always)]
 pub fn inverse_above<L: Lanes>(value: L, floor: L) -> L {

@@ -26,8 +26,9 @@ use support::*;
 use zoo::{scale, through_bytes};
 
 const FRAMES: u32 = 100;
-/// In this one, a jointed body runs away while another island of its pack bounces.
-const HARD_SEEDS: [u64; 1] = [580];
+/// Rare runs in which a body runs away: on a joint while another island of its pack bounces, and on
+/// contacts, with huge multipliers and with huge steps.
+const HARD_SEEDS: [u64; 3] = [580, 2076, 2838];
 
 /// What the runs have been through, so that a test which reaches nothing fails.
 #[derive(Debug, Default)]

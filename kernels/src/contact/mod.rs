@@ -93,10 +93,10 @@ impl Impulses {
 
     /// Multiplies every multiplier by `factor`, as a change of substep requires.
     pub fn scale(&mut self, factor: Float32) {
-        use crate::convert::canonical;
+        use crate::convert::storable;
         use isostep_math::lanes::Lanes;
-        self.normal = canonical(self.normal * Float32x4::splat(factor));
+        self.normal = storable(self.normal * Float32x4::splat(factor));
         self.friction =
-            canonical(self.friction * Float32x4::new([factor, factor, factor, Float32::ONE]));
+            storable(self.friction * Float32x4::new([factor, factor, factor, Float32::ONE]));
     }
 }

@@ -7,7 +7,7 @@ use super::rows::{Layout, Rows};
 use super::{BodyView, Settings, SolverMass, bounce, prepare, project, relax};
 use crate::body::BodyState;
 use crate::contact::{Impulses, Link, Manifold};
-use crate::convert::canonical;
+use crate::convert::storable;
 
 /// What rows are made from.
 #[derive(Clone, Copy)]
@@ -197,7 +197,7 @@ impl Kernel for Store<'_> {
             storage = rest;
             let (mut lambdas, mut gap) = ([zero; 4], rows.points[0].gap);
             for (lambda, point) in lambdas.iter_mut().zip(rows.points.iter()) {
-                *lambda = canonical(point.lambda);
+                *lambda = storable(point.lambda);
                 gap = gap.min(point.gap);
             }
             let head = rows.head;
@@ -205,10 +205,10 @@ impl Kernel for Store<'_> {
                 L::select(head.grip.less(head.coefficients[1]), L::splat(Impulses::SLIPPING), zero)
                     + L::select(gap.less_equal(head.touch_gap), L::splat(Impulses::TOUCHING), zero);
             let twist = match rows.spin {
-                Some(spin) => canonical(spin.twist),
+                Some(spin) => storable(spin.twist),
                 None => zero,
             };
-            let friction = [canonical(head.friction[0]), canonical(head.friction[1]), twist, flags];
+            let friction = [storable(head.friction[0]), storable(head.friction[1]), twist, flags];
             scatter!(lambdas, |lane| impulses[lane].normal);
             scatter!(friction, |lane| impulses[lane].friction);
         }

@@ -10,6 +10,10 @@ use super::{BodyView, Settings, SolverMass};
 use crate::contact::Impulses;
 use crate::convert::{float, inverse_above};
 
+/// Of a point that the layout has and the contact lacks. Not even bodies that have run away close it,
+/// which would make their result depend on the layout.
+const IDLE_GAP: Float32 = float(1e35);
+
 /// One side of a batch. All zero for a side that does not yield.
 #[derive(Clone, Copy)]
 struct Side<L> {
@@ -192,10 +196,11 @@ pub(super) fn prepare<L: Lanes>(
             Some(arm) => rows.opening(point, arm.response),
             None => rows.head.response,
         };
-        let response = L::select(gaps[point].less(L::splat(PRESSED)), response, zero);
+        let used = gaps[point].less(L::splat(PRESSED));
+        let (response, gap) =
+            (L::select(used, response, zero), L::select(used, gaps[point], L::splat(IDLE_GAP)));
         let lambda = L::select(immovable.less(response), lambdas[point], zero);
-        rows.points[point] =
-            Point { gap: gaps[point], lambda, mass: inverse_above(response, immovable) };
+        rows.points[point] = Point { gap, lambda, mass: inverse_above(response, immovable) };
         rows.press(point, lambda, &mut unused, &mut total);
     }
 

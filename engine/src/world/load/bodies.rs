@@ -1,7 +1,6 @@
 //! Loading bodies and their shapes.
 
 use isostep_kernels::body::{BodyState, Load};
-use isostep_kernels::convert::float;
 use isostep_kernels::shape::{Geometry, Kind};
 use isostep_math::Float32;
 
@@ -131,7 +130,7 @@ impl Loader<'_> {
             bounded(
                 "a force",
                 [row.force, row.torque].into_iter().flat_map(|part| part.to_array()),
-                float(1e30),
+                Float32::MAX,
             )?;
             bodies.set_load(slot, load);
         }

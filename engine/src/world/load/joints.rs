@@ -1,6 +1,6 @@
 //! Loading joints.
 
-use isostep_kernels::convert::float;
+use isostep_kernels::convert::{LARGEST_LOAD, float};
 use isostep_kernels::solver::joint::JointImpulses;
 
 use super::{Loader, World, bounded};
@@ -23,7 +23,7 @@ impl Loader<'_> {
         bounded(
             "a multiplier",
             [first, second].into_iter().flat_map(|part| part.to_array()),
-            float(1e30),
+            LARGEST_LOAD,
         )?;
         let World { bodies, collision, joints, .. } = &mut *self.world;
         require!(joints.slots.len() < CAPACITY, "there are too many");

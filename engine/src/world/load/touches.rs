@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use isostep_kernels::contact::{Impulses, Link, Manifold, Reference};
-use isostep_kernels::convert::float;
+use isostep_kernels::convert::{LARGEST_LOAD, float};
 use isostep_kernels::narrow::{FAR, MOST_PATCHES};
 use isostep_kernels::solver::Layout;
 use isostep_math::lanes::{Float32x4, Vec3};
@@ -181,5 +181,5 @@ fn check_numbers(row: &ContactRow, points: u32, rounding: [Float32; 2]) -> Resul
     let presses = used.iter().all(|&load| load >= Float32::ZERO)
         && idle.iter().all(|load| load.to_bits() == 0);
     require!(presses, "it pulls, or presses where it has no point");
-    bounded("a multiplier", loads.into_iter().chain(row.friction.to_array()), float(1e30))
+    bounded("a multiplier", loads.into_iter().chain(row.friction.to_array()), LARGEST_LOAD)
 }

@@ -18,7 +18,7 @@ use isostep_math::lanes::{Float32x4, Lanes};
 use isostep_math::{Float32, Offset};
 pub use passes::{JointInput, SolveJoints, store_joints};
 
-use crate::convert::{canonical, float};
+use crate::convert::{float, storable};
 
 /// A limit that is never reached.
 pub const UNLIMITED: Float32 = float(1e15);
@@ -166,8 +166,8 @@ impl JointImpulses {
     pub fn scale(&mut self, factor: Float32) {
         let [first, second] = self.lambdas;
         self.lambdas = [
-            canonical(first * Float32x4::splat(factor)),
-            canonical(second * Float32x4::new([factor, factor, factor, Float32::ONE])),
+            storable(first * Float32x4::splat(factor)),
+            storable(second * Float32x4::new([factor, factor, factor, Float32::ONE])),
         ];
     }
 }

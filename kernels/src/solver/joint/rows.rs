@@ -5,7 +5,7 @@ use isostep_math::{Float32, lane_record};
 
 use super::{JointImpulses, JointLayout, JointSpec, Mechanism};
 use crate::body::BodyState;
-use crate::convert::{canonical, offset_vector, quaternion_chunk};
+use crate::convert::{canonical, offset_vector, quaternion_chunk, storable};
 use crate::solver::integrate::displacement;
 use crate::solver::rows::Steps;
 use crate::solver::{Settings, SolverMass, Spring, Stance};
@@ -354,12 +354,6 @@ impl<'a, L: Lanes> Rows<'a, L> {
 #[inline(always)]
 fn per_square<L: Lanes>(settings: &Settings) -> L {
     L::splat(Float32::ONE / (settings.substep * settings.substep))
-}
-
-/// A load too great for a float must not be carried into the next solve.
-#[inline(always)]
-fn storable<L: Lanes>(value: L) -> L {
-    L::select(value.abs().less(L::of(1e35)), canonical(value), L::zero())
 }
 
 #[inline(always)]
