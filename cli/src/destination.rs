@@ -21,13 +21,12 @@ pub enum Destination {
     Replacement { draft: NamedTempFile, target: PathBuf },
 }
 
+/// How a draft's name begins, and what creates it.
+type Drafting<'a> = (&'a OsStr, fn(&Path) -> io::Result<File>);
+
 impl Destination {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let destination = Self::open_with_draft(path, ".isostep-".as_ref())?;
-        if let Self::Replacement { draft, .. } = &destination {
-            interrupt::remove_on_signal(draft.path());
-        }
-        Ok(destination)
+        Self::open_with_draft(path, (".isostep-".as_ref(), interrupt::create_doomed))
     }
 
     /// For a format that survives a crash. A new file is written in place, and the draft that is
@@ -38,10 +37,10 @@ impl Destination {
         }
         let mut prefix = path.file_name().unwrap_or_default().to_owned();
         prefix.push(".");
-        Self::open_with_draft(path, &prefix)
+        Self::open_with_draft(path, (&prefix, |path| File::create_new(path)))
     }
 
-    fn open_with_draft(path: &Path, prefix: &OsStr) -> io::Result<Self> {
+    fn open_with_draft(path: &Path, drafting: Drafting<'_>) -> io::Result<Self> {
         if is_stdout(path) {
             return Ok(Self::Stdout);
         }
@@ -57,10 +56,10 @@ impl Destination {
             }
             // Resolved, so that a symbolic link stays and the file behind it is replaced.
             Ok(existing) => {
-                Self::replace(fs::canonicalize(path)?, prefix, Some(existing.permissions()))
+                Self::replace(fs::canonicalize(path)?, drafting, Some(existing.permissions()))
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Self::replace(std::path::absolute(path)?, prefix, None)
+                Self::replace(std::path::absolute(path)?, drafting, None)
             }
             Err(error) => Err(error),
         }
@@ -68,15 +67,13 @@ impl Destination {
 
     fn replace(
         target: PathBuf,
-        prefix: &OsStr,
+        (prefix, create): Drafting<'_>,
         permissions: Option<Permissions>,
     ) -> io::Result<Self> {
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         // Created like any other file. The library's own way would make it private to its owner.
-        let draft = tempfile::Builder::new()
-            .prefix(prefix)
-            .suffix(".partial")
-            .make_in(folder, |path| File::create_new(path))?;
+        let draft =
+            tempfile::Builder::new().prefix(prefix).suffix(".partial").make_in(folder, create)?;
         if let Some(permissions) = permissions {
             draft.as_file().set_permissions(permissions)?;
         }

@@ -1,18 +1,30 @@
 //! Files that must not outlive the process, even if Ctrl-C or `kill` ends it.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 static DOOMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Has the file removed if it is still there when such a signal comes. Only Unix has them.
 pub fn remove_on_signal(path: &Path) {
-    let mut doomed = DOOMED.lock().unwrap_or_else(PoisonError::into_inner);
+    doomed().push(path.to_owned());
+}
+
+/// Creates such a file, with no moment at which a signal would leave it behind.
+pub fn create_doomed(path: &Path) -> io::Result<File> {
+    let mut doomed = doomed();
+    File::create_new(path).inspect(|_| doomed.push(path.to_owned()))
+}
+
+fn doomed() -> MutexGuard<'static, Vec<PathBuf>> {
     #[cfg(unix)]
-    if doomed.is_empty() {
-        watch();
+    {
+        static WATCHING: std::sync::Once = std::sync::Once::new();
+        WATCHING.call_once(watch);
     }
-    doomed.push(path.to_owned());
+    DOOMED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// If the system refuses, the signals end the process all the same, and the files stay.

@@ -1,4 +1,6 @@
 //! Walks 2,500 agents across imported terrain: the `.asc` grid that is named, or else a small hill.
+//!
+//! A grid that is laid out in degrees needs a second argument, the side of its cells in metres.
 
 use std::error::Error;
 
@@ -13,7 +15,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some(path) => Grid::load(path)?,
         None => Grid::parse("hill.asc", HILL)?,
     };
-    let cell_size = grid.cell_size.ok_or("the file does not give its cells in metres")?;
+    let cell_size = match std::env::args().nth(2) {
+        Some(metres) => [metres.parse()?; 2],
+        None => grid.cell_size.ok_or("give the side of a cell in metres as a second argument")?,
+    };
     let mut world = World::new(Rules::default())?;
     world.set_threads(std::thread::available_parallelism()?.get())?;
     let land = world.add_body(BodyDef::fixed())?;

@@ -42,7 +42,8 @@ fn a_write_that_runs_out_of_room_is_an_error_and_leaves_only_the_old_file() {
 
 #[test]
 fn ctrl_c_leaves_the_old_file_and_no_draft_but_that_of_a_replay() {
-    for (writer, signal) in WRITERS.into_iter().zip([2, 15, 2, 2, 2]) {
+    // `record` sets no handler, so it ignores SIGINT (2) if these tests run in the background.
+    for (writer, signal) in WRITERS.into_iter().zip([2, 15, 2, 2, 15]) {
         let folder = with_an_old_file();
         let mut child = folder.command(&format!("{writer} --frames 1000000")).spawn().unwrap();
         let start = Instant::now();
